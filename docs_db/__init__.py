@@ -1,0 +1,1 @@
+"""Registered documents: their lines and words, and finding their pages in a picture."""

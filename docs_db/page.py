@@ -1,0 +1,58 @@
+"""A page's lines and words, in millimetres from the top left corner of the page as displayed."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word, by its distances from the start of its line. A word known only by its ink has no text."""
+
+    text: str
+    from_mm: float
+    to_mm: float
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A printed line: the segment through the middle of its letters, in the direction it is read.
+
+    A segment describes right-to-left, skewed and sideways text alike. A word broken over two
+    lines belongs to the first, so the second may start before its first word or have none.
+    """
+
+    start_mm: tuple[float, float]
+    end_mm: tuple[float, float]
+    height_mm: float
+    words: tuple[Word, ...]
+    right_to_left: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The body of a page in reading order, which also numbers its words from 0."""
+
+    width_mm: float
+    height_mm: float
+    lines: tuple[Line, ...]
+
+    @property
+    def words(self) -> int:
+        return sum(len(line.words) for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class PageId:
+    """A page, counted from 1, of the document whose content has this digest."""
+
+    digest: str
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A registered PDF. It is known by the digest of its content; `name` is the file's."""
+
+    digest: str
+    name: str
+    pages: int
+    words: int

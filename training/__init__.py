@@ -1,0 +1,1 @@
+"""Rebuilds the shipped models from public data. Run each as `python -m training.NAME`."""

@@ -1,0 +1,1 @@
+"""A pedometer for reading."""

@@ -1,0 +1,3 @@
+from wordometer.cli.main import main
+
+main(prog_name="wordometer")

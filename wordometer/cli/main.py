@@ -1,0 +1,47 @@
+"""The `wordometer` command. A subcommand's module is imported only when it is needed."""
+
+import importlib
+import pkgutil
+
+import click
+
+from wordometer.cli import commands
+from wordometer.cli.output import complain
+from wordometer.errors import MENDABLE, explain
+from wordometer.home import Home
+
+_MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{_MODULES[cmd_name]}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe leaves
+        except MENDABLE as error:
+            complain(explain(error))
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wordometer")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """A pedometer for reading: counts the words you read through eye-tracking glasses.
+
+    \b
+    Example:
+      wordometer register book.pdf
+      wordometer today
+    """
+    ctx.obj = Home.of_user()

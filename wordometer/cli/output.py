@@ -1,0 +1,48 @@
+"""Results go to stdout; notes, errors and progress go to stderr."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from wordometer.text import plain
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that reads no markup in strings. Pass people's text through `plain` too."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(line: str) -> None:
+    click.echo(plain(line))
+
+
+def complain(line: str) -> None:
+    """An error or a note, on one line."""
+    click.echo(plain(line), err=True)
+
+
+def print_json(value: object) -> None:
+    """Dates and paths become strings."""
+    click.echo(json.dumps(value, default=str))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done. Draws only on a terminal."""
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    screen = console(stderr=True)
+    with Progress(console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task(escape(plain(title)), total=1)
+        yield lambda share: bar.update(task, completed=share)

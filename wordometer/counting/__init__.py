@@ -1,0 +1,1 @@
+"""From fixations to words."""

@@ -1,0 +1,1 @@
+"""The background process: inbox, live glasses, schedule and systemd."""

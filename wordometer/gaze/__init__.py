@@ -1,0 +1,1 @@
+"""Gaze samples, and the fixations and saccades in them."""

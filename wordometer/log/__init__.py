@@ -1,0 +1,1 @@
+"""What was read and when, in SQLite, and the totals derived from it."""

@@ -1,0 +1,1 @@
+"""Trained numbers. README.md says where each file came from."""

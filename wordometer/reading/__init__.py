@@ -1,0 +1,1 @@
+"""Telling reading from everything else, by the eyes alone."""

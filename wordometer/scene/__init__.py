@@ -1,0 +1,1 @@
+"""What is under the gaze: a registered page, other print, or neither."""

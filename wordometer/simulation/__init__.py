@@ -1,0 +1,1 @@
+"""A made-up reader and camera, for the demo and the tests."""
