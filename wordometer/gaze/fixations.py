@@ -1,0 +1,105 @@
+"""Fixations: what lies between saccades, blinks and gaps."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordometer.arrays import Bools, Floats, Ints
+from wordometer.gaze.events import Fixations, Gaze
+from wordometer.gaze.saccades import NOISE_OVER_S, find_saccades, step_samples
+
+BLINK_S = 0.075  # One lost sample at 30 Hz is bridged; no blink is this short.
+SHORTEST_S = 0.05  # Anything briefer is part of a saccade or of a blink.
+LONGEST_S = 1.25  # A longer stare is given in pieces, so that nothing waits for its end.
+SETTLED_S = 0.65  # Later samples than this no longer move a fixation's end.
+SACCADE_S, SACCADE_S_PER_DEG = 0.021, 0.0022  # The main sequence: larger saccades take longer.
+
+NO_GAZE = Gaze(np.empty(0), np.empty((0, 2)))
+NO_FIXATIONS = Fixations(np.empty(0), np.empty(0), *np.empty((3, 0, 2)), np.empty(0, bool))
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A chunk of gaze as it came, and the fixations that it settled.
+
+    Every fixation that starts before `until_s` has now been given.
+    """
+
+    gaze: Gaze
+    fixations: Fixations
+    until_s: float
+
+
+def find_fixations(gaze: Iterable[Gaze]) -> Iterator[Span]:
+    """One span for each chunk, under 2 s behind it, and a last span with the rest."""
+    recent, given_s, until_s = NO_GAZE, -np.inf, 0.0
+    for chunk in gaze:
+        if not len(chunk):
+            yield Span(chunk, NO_FIXATIONS, until_s)
+            continue
+        recent = Gaze.joined([recent, chunk])
+        found = _after(fixations_in(recent), given_s)
+        settled_s = float(chunk.time_s[-1]) - SETTLED_S
+        settled = found[found.end_s <= settled_s]
+        given_s = settled.end_s.max(initial=given_s)
+        until_s = max(until_s, float(found.start_s[len(settled) :].min(initial=settled_s - SHORTEST_S)))
+        recent = recent[recent.time_s >= until_s - NOISE_OVER_S - SETTLED_S]
+        yield Span(chunk, settled, until_s)
+    yield Span(NO_GAZE, _after(fixations_in(recent), given_s), float(recent.time_s.max(initial=until_s)))
+
+
+def fixations_in(gaze: Gaze) -> Fixations:
+    """All the fixations in gaze that is held whole."""
+    seen = gaze[np.isfinite(gaze.deg[:, 0] + gaze.deg[:, 1])]
+    if len(seen) < 3:
+        return NO_FIXATIONS
+    seen = Gaze(seen.time_s, _without_spikes(seen.deg))
+    width = step_samples(seen.time_s)
+    after_gap = np.diff(seen.time_s, prepend=seen.time_s[0]) > BLINK_S
+    first, last = _still_runs(seen.time_s, after_gap, *find_saccades(seen, width))
+    sums = np.cumsum(np.pad(seen.deg, ((1, 0), (0, 0))), axis=0)
+
+    def mean_deg(first: Ints, last: Ints) -> Floats:
+        return (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
+
+    return Fixations(
+        start_s=seen.time_s[first],
+        end_s=seen.time_s[last],
+        deg=mean_deg(first, last),
+        landing_deg=mean_deg(first, np.minimum(first + width, last)),
+        launch_deg=mean_deg(np.maximum(last - width, first), last),
+        after_blink=np.diff(np.cumsum(after_gap)[first], prepend=0) > 0,
+    )
+
+
+def _after(fixations: Fixations, time_s: float) -> Fixations:
+    return fixations[fixations.start_s > time_s]
+
+
+def _without_spikes(deg: Floats) -> Floats:
+    """The median of each three samples, which keeps steps sharp."""
+    before, here, after = deg[:-2], deg[1:-1], deg[2:]
+    middle = np.clip(here, np.minimum(before, after), np.maximum(before, after))
+    return np.concatenate([deg[:1], middle, deg[-1:]])
+
+
+def _still_runs(time_s: Floats, after_gap: Bools, saccades: Ints, size_deg: Floats) -> tuple[Ints, Ints]:
+    """The first and last sample of each run that holds no saccade or gap."""
+    middle_s = (time_s[saccades - 1] + time_s[saccades]) / 2
+    half_s = (SACCADE_S + SACCADE_S_PER_DEG * size_deg) / 2
+    gaps = np.flatnonzero(after_gap)
+    first = np.sort(np.r_[0, gaps, np.searchsorted(time_s, middle_s + half_s)])
+    last = np.sort(np.r_[gaps, np.searchsorted(time_s, middle_s - half_s), len(time_s)]) - 1
+    first, last = _in_pieces(time_s, first[first < last], last[first < last])
+    long_enough = time_s[last] - time_s[first] >= SHORTEST_S
+    return first[long_enough], last[long_enough]
+
+
+def _in_pieces(time_s: Floats, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """Cuts runs into pieces of at most LONGEST_S."""
+    cuts = [
+        np.searchsorted(time_s, np.arange(time_s[start], time_s[end], LONGEST_S)[1:])
+        for start, end in np.c_[first, last][time_s[last] - time_s[first] > LONGEST_S]
+    ]
+    return np.sort(np.concatenate([first, *cuts])), np.sort(np.concatenate([last + 1, *cuts])) - 1
