@@ -7,17 +7,17 @@ Engbert and Kliegl 2003.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wordometer.arrays import Floats, Ints
 from wordometer.gaze.events import Gaze
 
-STEP_S = 0.06  # Averaged on each side of a step: as long as the shortest fixations allow.
-DRIFT_STEPS = 4  # Drift is measured this many STEP_S each way; the head turns over half a second or so.
+STEP_S = 0.055  # Averaged on each side of a step: as long as the shortest fixations allow.
+DRIFT_TAPS = 8  # Half steps each way, a quarter of a second: the head turns no more abruptly.
 NOISE_EVERY_S = 0.25
 NOISE_OVER_S = 4.0  # Enough fixations for a steady figure, yet it follows a change of light or posture.
 NOISE_TAPS = 96
-NOISE_QUANTILE = 0.3  # Saccades can touch half of all steps, so the median would be too high.
-NOISE_MULTIPLE = 6.0  # Of that quantile.
+NOISE_MULTIPLE = 4.5  # Where missed and false saccades are fewest together, on simulated ETG reading.
 SMALLEST_DEG = 0.3  # About one letter. Smaller steps are tremor and microsaccades.
 
 
@@ -28,9 +28,11 @@ def step_samples(time_s: Floats) -> int:
 
 def find_saccades(gaze: Gaze, width: int) -> tuple[Ints, Floats]:
     """The sample that follows the middle of each saccade, and its size in degrees. `gaze` has no NaN."""
-    steps = _steps(gaze.deg, width)
-    steps -= _drift(steps, width)
-    threshold = np.maximum(NOISE_MULTIPLE * _noise(gaze.time_s, steps), SMALLEST_DEG)
+    half = width // 2  # Saccades touch too many whole steps for their median to be drift or noise.
+    half_steps = _steps(gaze.deg, half)
+    drift = _running_median(half_steps, width - half)
+    threshold = np.maximum(NOISE_MULTIPLE * _noise(gaze.time_s, half_steps - drift), SMALLEST_DEG)
+    steps = _steps(gaze.deg, width) - drift * width / half
     size_deg = np.hypot(*steps.T)
     found = np.flatnonzero(np.hypot(*(steps / threshold).T) > 1)
     around = size_deg.take(found[:, None] + np.arange(-width, width + 1), mode="clip")
@@ -44,19 +46,17 @@ def _steps(deg: Floats, width: int) -> Floats:
     return (sums[2 * width :] - 2 * sums[width:-width] + sums[: -2 * width]) / width
 
 
-def _drift(steps: Floats, width: int) -> Floats:
-    """The part of each step that its neighbours share."""
-    reach = DRIFT_STEPS * width
-    padded = np.pad(steps, ((reach, reach), (0, 0)), mode="edge")
-    near = np.stack([padded[at : at + len(steps)] for at in range(0, 2 * reach + 1, width)], axis=-1)
-    return np.sort(near)[..., DRIFT_STEPS]
+def _running_median(steps: Floats, stride: int) -> Floats:
+    reach = DRIFT_TAPS * stride
+    padded = np.pad(steps, ((reach, reach), (0, 0)), mode="reflect")
+    return np.sort(sliding_window_view(padded, 2 * reach + 1, axis=0)[..., ::stride])[..., DRIFT_TAPS]
 
 
 def _noise(time_s: Floats, steps: Floats) -> Floats:
-    """A low quantile of the recent steps. It changes at fixed times, wherever a chunk begins."""
+    """The median size of the recent steps. It changes at fixed times, wherever a chunk begins."""
     ticks, tick_of = np.unique(time_s // NOISE_EVERY_S, return_inverse=True)
     ends_s = (ticks + 1) * NOISE_EVERY_S
     first, last = np.searchsorted(time_s, [ends_s - NOISE_OVER_S, ends_s])
     taps = first[:, None] + (last - first)[:, None] * np.arange(NOISE_TAPS) // NOISE_TAPS
-    noise: Floats = np.sort(np.abs(steps[taps]), axis=1)[tick_of, int(NOISE_QUANTILE * NOISE_TAPS)]
+    noise: Floats = np.sort(np.abs(steps[taps]), axis=1)[tick_of, NOISE_TAPS // 2]
     return noise
