@@ -11,11 +11,12 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Image = NDArray[np.uint8]
+Objects = NDArray[np.object_]
 
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """Arrays with one row for each event, cut and joined together."""
+    """Arrays (or other columns) with one row for each event, cut and joined together."""
 
     def __len__(self) -> int:
         return len(getattr(self, fields(self)[0].name))
@@ -25,4 +26,5 @@ class Columns:
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*(c[0].joined(c) if isinstance(c[0], Columns) else np.concatenate(c) for c in columns))

@@ -1,8 +1,11 @@
 """What the pipeline finds and the log keeps. Times are seconds from the first gaze sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from docs_db.page import Document, PageId
+
+LONGEST_BREAK_S = 1.0  # reading runs on through a blink, a lost return sweep or a short glance
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,22 @@ class Tally:
     scanpaths: tuple[Scanpath, ...] = ()
     documents: frozenset[Document] = frozenset()
     video_s: float = 0.0
+
+    @classmethod
+    def joined(cls, tallies: Sequence["Tally"]) -> "Tally":
+        """Of tallies that follow one another."""
+        reading: list[tuple[float, float]] = []
+        for start_s, end_s in (stretch for tally in tallies for stretch in tally.reading):
+            runs_on = reading and start_s - reading[-1][1] < LONGEST_BREAK_S
+            reading.append((reading.pop()[0] if runs_on else start_s, end_s))
+        return cls(
+            max((tally.until_s for tally in tallies), default=0.0),
+            tuple(reading),
+            tuple(passage for tally in tallies for passage in tally.passages),
+            tuple(scanpath for tally in tallies for scanpath in tally.scanpaths),
+            frozenset(document for tally in tallies for document in tally.documents),
+            sum(tally.video_s for tally in tallies),
+        )
 
 
 @dataclass(frozen=True, slots=True)
