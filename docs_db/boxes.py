@@ -1,0 +1,38 @@
+"""Word boxes as they come from a text layer or from ink, before they are put in order."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Boxes:
+    """Words, in the order they were drawn, on a page turned so that their lines run level.
+
+    `middle` is the height of the middle of the small letters, `size` the type's, and `spaced`
+    whether a word is known to end there. Lengths share one unit. `text` holds strings.
+    """
+
+    text: NDArray[np.object_]
+    left: Floats
+    right: Floats
+    middle: Floats
+    size: Floats
+    spaced: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __getitem__(self, rows: Ints | NDArray[np.bool_]) -> "Boxes":
+        return Boxes(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def levelling(angle_rad: float) -> Floats:
+    """`points @ levelling(a)` are on the turned page, if lines run `a` clockwise of level."""
+    cos, sin = np.cos(angle_rad), np.sin(angle_rad)
+    return np.array([[cos, -sin], [sin, cos]])

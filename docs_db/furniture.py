@@ -1,0 +1,122 @@
+"""Running heads and page numbers, told from the body by their place and by the pages around them."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from math import dist
+from statistics import median, median_low
+
+from docs_db.page import Line, Page
+
+NEIGHBOURS = 4  # on each side: two more left-hand pages and two right-hand ones
+MARGIN_SHARE = 0.2  # of the page; LaTeX on A4 puts its page number 0.17 from the foot
+MARGIN_ROWS = 3  # in a letterhead or a legal footer
+APART = 1.2  # times the spacing of the body's lines
+WIDEST_SPACING_EM = 2.4  # double spacing
+ASIDE_EM = 3  # a page number stands at least this far from the rest of its row
+SAME_PLACE_MM = 2.0
+HEADING_SIZE = 1.25  # times the body's type; running heads are hardly larger than the text
+
+_NUMERAL = r"(?:\d{1,4}|(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3}))"
+_PAGE = r"(?:page|p\.|seite|página|pagina|第)"
+_PAGE_NUMBER = re.compile(rf"\W*(?:{_PAGE} ?)?{_NUMERAL}(?: ?(?:of|/|von|de) ?\d+)?[\W页頁]*", re.I)
+_NAMED_NUMBER = re.compile(rf"{_PAGE} \d+( of \d+)?", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    """A row in the margin. `inset_mm` is from the top, or negative and from the foot.
+
+    `numbers` are those at its ends, `wording` the rest, and `numbered` says that it shows a page
+    number so plainly that no other page need confirm it.
+    """
+
+    lines: list[int]
+    inset_mm: float
+    numbers: set[int]
+    wording: str
+    numbered: bool
+
+
+def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
+    """Holds only a few pages at a time."""
+    beyond: list[tuple[Page | None, list[_Row]]] = [(None, [])] * NEIGHBOURS
+    window = deque(beyond, maxlen=2 * NEIGHBOURS + 1)
+    for entry in chain(((page, list(_margin_rows(page))) for page in pages), beyond):
+        window.append(entry)
+        page, rows = window[NEIGHBOURS]
+        if page and len(window) == window.maxlen:
+            around = [(on, row) for on, (_, found) in enumerate(window, -NEIGHBOURS) for row in found if on]
+            gone = {number for row in rows if _is_furniture(row, around) for number in row.lines}
+            yield replace(page, lines=tuple(line for i, line in enumerate(page.lines) if i not in gone))
+
+
+def _is_furniture(row: _Row, around: list[tuple[int, _Row]]) -> bool:
+    """Whether a page nearby has the same words in that place, or a number that counts on from its own."""
+    return row.numbered or any(
+        abs(other.inset_mm - row.inset_mm) < SAME_PLACE_MM
+        and (
+            (row.wording and row.wording == other.wording)
+            or any(n + on in other.numbers for n in row.numbers)
+        )
+        for on, other in around
+    )
+
+
+def _margin_rows(page: Page) -> Iterator[_Row]:
+    """The rows at the head and the foot that a wide space parts from the body."""
+    if not page.lines:
+        return
+    rows, length_mm = _rows(page)
+    em = median(line.height_mm for line in page.lines for _ in line.words)
+    steps = [below - above for (above, _), (below, _) in pairwise(rows)]
+    apart_mm = APART * min(max(median_low(steps or [0]), 1.2 * em), WIDEST_SPACING_EM * em)
+    for end_mm, inward in ((0.0, rows), (length_mm, rows[::-1])):
+        outer = [row for row in inward[:MARGIN_ROWS] if abs(row[0] - end_mm) < MARGIN_SHARE * length_mm]
+        while outer and len(outer) < len(rows) and abs(inward[len(outer)][0] - outer[-1][0]) < apart_mm:
+            outer.pop()
+        for depth, (at_mm, numbers) in enumerate(outer):
+            lines = [page.lines[number] for number in numbers]
+            if all(line.height_mm < HEADING_SIZE * em for line in lines):
+                yield _described(lines, numbers, at_mm - end_mm, outermost=depth == 0)
+
+
+def _rows(page: Page) -> tuple[list[tuple[float, list[int]]], float]:
+    """Lines by their distance down the page, held so that its longest line is level, and its length so held."""
+    longest = max(page.lines, key=lambda line: dist(line.start_mm, line.end_mm))
+    (x0, y0), (x1, y1) = sorted((longest.start_mm, longest.end_mm))
+    if abs(y1 - y0) > x1 - x0:
+        length_mm, places = page.width_mm, _across(page, 0, (x1 - x0) / (y1 - y0))
+    else:
+        length_mm, places = page.height_mm, _across(page, 1, (y1 - y0) / (x1 - x0 or 1))
+    rows: list[tuple[float, list[int]]] = []
+    for at_mm, number in sorted((at_mm, number) for number, at_mm in enumerate(places)):
+        if not rows or at_mm - rows[-1][0] > page.lines[number].height_mm / 2:
+            rows.append((at_mm, []))
+        rows[-1][1].append(number)
+    return rows, length_mm
+
+
+def _across(page: Page, axis: int, slope: float) -> list[float]:
+    centre_mm = (page.width_mm, page.height_mm)[1 - axis] / 2
+    return [line.start_mm[axis] - slope * (line.start_mm[1 - axis] - centre_mm) for line in page.lines]
+
+
+def _described(lines: list[Line], numbers: list[int], inset_mm: float, *, outermost: bool) -> _Row:
+    phrases = [phrase for line in lines for phrase in _phrases(line)]
+    words = " ".join(phrases).split() or [""]
+    ends = {int(word) for word in (words[0], words[-1], *phrases) if word.isdecimal() and len(word) < 6}
+    alone = len(phrases) == 1 and _PAGE_NUMBER.fullmatch(phrases[0]) is not None
+    named = any(_NAMED_NUMBER.fullmatch(phrase) for phrase in phrases)
+    wording = "".join(phrase for phrase in phrases if not _PAGE_NUMBER.fullmatch(phrase))
+    return _Row(numbers, inset_mm, ends, wording, outermost and (alone or named))
+
+
+def _phrases(line: Line) -> list[str]:
+    """The line's text, parted at wide spaces."""
+    text = line.words[0].text
+    for before, word in pairwise(line.words):
+        text += ("\n" if word.from_mm - before.to_mm > ASIDE_EM * line.height_mm else " ") + word.text
+    return text.split("\n")
