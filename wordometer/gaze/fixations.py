@@ -7,7 +7,7 @@ import numpy as np
 
 from wordometer.arrays import Bools, Floats, Ints
 from wordometer.gaze.events import Fixations, Gaze
-from wordometer.gaze.saccades import NOISE_OVER_S, find_saccades, step_samples
+from wordometer.gaze.saccades import NOISE_OVER_S, find_saccades, step_samples, without_spikes
 
 BLINK_S = 0.075  # One lost sample at 30 Hz is bridged; no blink is this short.
 SHORTEST_S = 0.05  # Anything briefer is part of a saccade or of a blink.
@@ -54,11 +54,11 @@ def fixations_in(gaze: Gaze) -> Fixations:
     seen = gaze[np.isfinite(gaze.deg[:, 0] + gaze.deg[:, 1])]
     if len(seen) < 3:
         return NO_FIXATIONS
-    seen = Gaze(seen.time_s, _without_spikes(seen.deg))
+    deg = without_spikes(seen.deg)
     width = step_samples(seen.time_s)
     after_gap = np.diff(seen.time_s, prepend=seen.time_s[0]) > BLINK_S
     first, last = _still_runs(seen.time_s, after_gap, *find_saccades(seen, width))
-    sums = np.cumsum(np.pad(seen.deg, ((1, 0), (0, 0))), axis=0)
+    sums = np.cumsum(np.pad(deg, ((1, 0), (0, 0))), axis=0)
 
     def mean_deg(first: Ints, last: Ints) -> Floats:
         return (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
@@ -75,13 +75,6 @@ def fixations_in(gaze: Gaze) -> Fixations:
 
 def _after(fixations: Fixations, time_s: float) -> Fixations:
     return fixations[fixations.start_s > time_s]
-
-
-def _without_spikes(deg: Floats) -> Floats:
-    """The median of each three samples, which keeps steps sharp."""
-    before, here, after = deg[:-2], deg[1:-1], deg[2:]
-    middle = np.clip(here, np.minimum(before, after), np.maximum(before, after))
-    return np.concatenate([deg[:1], middle, deg[-1:]])
 
 
 def _still_runs(time_s: Floats, after_gap: Bools, saccades: Ints, size_deg: Floats) -> tuple[Ints, Ints]:

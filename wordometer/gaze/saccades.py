@@ -18,6 +18,7 @@ NOISE_EVERY_S = 0.25
 NOISE_OVER_S = 4.0  # Enough fixations for a steady figure, yet it follows a change of light or posture.
 NOISE_TAPS = 96
 NOISE_MULTIPLE = 4.5  # Where missed and false saccades are fewest together, on simulated ETG reading.
+RAW_NOISE_MULTIPLE = 2.2  # Removing spikes repeats samples, which at 60 Hz and under hides white noise.
 SMALLEST_DEG = 0.3  # About one letter. Smaller steps are tremor and microsaccades.
 
 
@@ -28,16 +29,26 @@ def step_samples(time_s: Floats) -> int:
 
 def find_saccades(gaze: Gaze, width: int) -> tuple[Ints, Floats]:
     """The sample that follows the middle of each saccade, and its size in degrees. `gaze` has no NaN."""
+    deg = without_spikes(gaze.deg)
     half = width // 2  # Saccades touch too many whole steps for their median to be drift or noise.
-    half_steps = _steps(gaze.deg, half)
+    half_steps = _steps(deg, half)
     drift = _running_median(half_steps, width - half)
-    threshold = np.maximum(NOISE_MULTIPLE * _noise(gaze.time_s, half_steps - drift), SMALLEST_DEG)
-    steps = _steps(gaze.deg, width) - drift * width / half
+    noise = _noise(gaze.time_s, half_steps - drift)
+    raw_noise = _noise(gaze.time_s, _steps(gaze.deg, half) - drift)
+    threshold = np.maximum(NOISE_MULTIPLE * noise, RAW_NOISE_MULTIPLE * raw_noise).clip(SMALLEST_DEG)
+    steps = _steps(deg, width) - drift * width / half
     size_deg = np.hypot(*steps.T)
     found = np.flatnonzero(np.hypot(*(steps / threshold).T) > 1)
     around = size_deg.take(found[:, None] + np.arange(-width, width + 1), mode="clip")
     peaks = found[around.argmax(axis=1) == width]
     return peaks, size_deg[peaks]
+
+
+def without_spikes(deg: Floats) -> Floats:
+    """The median of each three samples, which keeps steps sharp."""
+    before, here, after = deg[:-2], deg[1:-1], deg[2:]
+    middle = np.clip(here, np.minimum(before, after), np.maximum(before, after))
+    return np.concatenate([deg[:1], middle, deg[-1:]])
 
 
 def _steps(deg: Floats, width: int) -> Floats:
