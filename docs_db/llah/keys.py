@@ -1,0 +1,64 @@
+"""The keys of LLAH: hashed affine invariants of a blob's nearest neighbours."""
+
+from itertools import combinations
+
+import numpy as np
+
+from docs_db.arrays import Floats, Ints
+from docs_db.llah.blobs import Blobs, Points, cross
+
+KEY_BITS = 30
+
+# The paper takes 6 of 7 or 7 of 8. In a scene camera a quarter of the blobs split or join, so fewer survive more often.
+NEIGHBOURS, CHOSEN = 6, 5
+_CHOICES = np.array(list(combinations(range(NEIGHBOURS), CHOSEN)))  # the nearest five come first
+
+# Each invariant is cut into levels that are equally full on pages of manuals.
+_NEXT_TRIANGLE = (0.046, 0.14, 0.186, 0.231, 0.298)
+_SECOND_TRIANGLE = (-0.132, 0.079, 0.196, 0.304)
+_BLOB_AREA = (0.45, 0.741, 1.046, 1.483)
+
+_TURNS = (np.arange(CHOSEN)[:, None] + np.arange(CHOSEN)) % CHOSEN
+_DIGITS = 256.0**_TURNS
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+
+
+def arrangements(blobs: Blobs, centres: Ints, distances: Floats) -> tuple[Ints, Ints]:
+    """The keys (n, 6) of these n blobs, and the blobs (n, 6, 6) that each was made from, centre first.
+
+    `distances` (n, all) orders the blobs that may be neighbours; at least seven must be finite.
+    Of the five turns of a ring of neighbours, the one with the lowest number is hashed. So one
+    look-up serves any turn of the page, where the paper needs one for each.
+    """
+    closest = np.argsort(distances.astype(np.float32), axis=1)[:, 1 : NEIGHBOURS + 1]
+    rings = closest[:, _CHOICES].reshape(-1, CHOSEN)
+    middles = np.repeat(centres, len(_CHOICES))[:, None]
+    rows = np.arange(len(rings))[:, None]
+    rings = rings[rows, np.argsort(np.angle(blobs.centre[rings] - blobs.centre[middles]), axis=1)]
+    numbers = _levels(blobs.centre[rings] - blobs.centre[middles], blobs.area[rings]) @ _DIGITS.T
+    keys = numbers.min(1).astype(np.uint64) * _GOLDEN >> np.uint64(64 - KEY_BITS)
+    members = np.hstack([middles, rings[rows, _TURNS[-numbers.argmin(1)]]])
+    return keys.reshape(-1, len(_CHOICES)), members.reshape(-1, len(_CHOICES), CHOSEN + 1)
+
+
+def _levels(spokes: Points, areas: Floats) -> Ints:
+    """One digit for each neighbour. Every part of it is a ratio of areas, which no affine map changes."""
+    to_next, to_second = cross(spokes, spokes[:, _TURNS[1]]), cross(spokes, spokes[:, _TURNS[2]])
+    ring_area = abs(to_next).sum(1, keepdims=True)
+    digits = np.zeros(spokes.shape, np.uint8)
+    for part, whole, edges in (
+        (to_next, ring_area, _NEXT_TRIANGLE),
+        (to_second, ring_area, _SECOND_TRIANGLE),
+        (areas, areas.mean(1, keepdims=True), _BLOB_AREA),
+    ):
+        ratio = part / (whole + 1e-9)
+        digits *= len(edges) + 1
+        for edge in edges:
+            digits += ratio > edge
+    return digits
+
+
+def distances_from(blobs: Blobs, centres: Ints) -> Floats:
+    """(n, all)."""
+    places = blobs.centre.astype(np.complex64)
+    return np.asarray(abs(places[centres, None] - places))

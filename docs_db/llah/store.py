@@ -1,0 +1,189 @@
+"""The index on disk: a SQLite catalogue of pages and runs, and a file for each run.
+
+A run's file never changes, and is safely on disk before the catalogue names it. So a commit of the
+catalogue is the one moment at which anything happens, and a crash leaves at most a file to sweep up.
+"""
+
+import os
+import sqlite3
+import uuid
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from docs_db.arrays import Ints
+from docs_db.errors import DocumentError
+from docs_db.llah import runs
+from docs_db.llah.features import Features, Print
+from docs_db.page import PageId
+
+_VERSION = 1  # rises with any change to the blobs, the keys or these files
+_SCHEMA = (
+    "create table documents (digest text primary key, first_slot integer not null, pages integer not null)",
+    "create table pages (slot integer primary key, digest text not null, number integer not null, print blob)",
+    "create table runs (first_slot integer primary key, file text, entries integer, checksum integer)",
+    f"pragma user_version = {_VERSION}",
+)
+_BEGIN_WRITING = "pragma auto_vacuum = full; begin immediate"  # so that the file shrinks too
+_PATIENCE_S = 60
+_REMEDY = "Rebuild it with `wordometer register --rebuild-index`."
+
+
+class Store:
+    """Every page has a slot. A run holds the entries of all slots from its first to the next run's."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._catalogue = folder / "catalogue.db"
+        self._mapped: dict[str, Ints] = {}
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """The catalogue as it is now; an empty one if nothing was ever added."""
+        with self._transaction(self._catalogue if self._catalogue.exists() else None, "begin") as db:
+            yield db
+
+    def runs(self, db: sqlite3.Connection) -> list[Ints]:
+        """Mapped, not read."""
+        self._mapped = {
+            file: self._mapped[file] if file in self._mapped else self._map(file, entries)
+            for file, entries in db.execute("select file, entries from runs order by first_slot")
+        }
+        return list(self._mapped.values())
+
+    def add(self, digest: str, pages: Sequence[Features]) -> None:
+        with self._writing() as db:
+            self._drop(db, digest)
+            (first,) = db.execute("select coalesce(max(slot) + 1, 0) from pages").fetchone()
+            if first + len(pages) > runs.SLOTS:
+                raise DocumentError(f"The page index in {self._folder} is full. Unregister some documents.")
+            db.execute("insert into documents values (?, ?, ?)", (digest, first, len(pages)))
+            rows = ((first + n, digest, n + 1, page.packed) for n, page in enumerate(pages))
+            db.executemany("insert into pages values (?, ?, ?, ?)", rows)
+            self._append(db, first, [runs.entries_of(page, first + n) for n, page in enumerate(pages)])
+
+    def remove(self, digest: str) -> None:
+        if self._catalogue.exists():
+            with self._writing() as db:
+                self._drop(db, digest)
+
+    def verify(self) -> None:
+        """Reads everything, and raises DocumentError at the first damage."""
+        with self.reading() as db:
+            (finding,) = db.execute("pragma integrity_check(1)").fetchone()
+            if finding != "ok":
+                raise self._damaged(self._catalogue)
+            for (packed,) in db.execute("select print from pages"):
+                zlib.decompress(packed)
+            for row in db.execute("select file, entries, checksum from runs"):
+                self._verified(*row)
+
+    def close(self) -> None:
+        self._mapped = {}
+
+    def _drop(self, db: sqlite3.Connection, digest: str) -> None:
+        slots = _slots(db, digest)
+        db.execute("delete from documents where digest = ?", (digest,))
+        if not slots:
+            return
+        db.execute("delete from pages where slot between ? and ?", (slots[0], slots[-1]))
+        holder = "select * from runs where first_slot <= ? order by first_slot desc limit 1"
+        for first, *row in db.execute(holder, (slots[0],)).fetchall():
+            run = self._verified(*row)
+            held = runs.slots_of(run)
+            self._save(db, first, run[(held < slots.start) | (held >= slots.stop)])
+
+    def _append(self, db: sqlite3.Connection, first: int, parts: list[Ints]) -> None:
+        older = db.execute("select * from runs order by first_slot").fetchall()
+        count = runs.count_to_merge([row[2] for row in older], sum(map(len, parts)))
+        for _ in range(count):
+            first, *row = older.pop()
+            parts = [self._verified(*row), *parts]
+        db.execute("delete from runs where first_slot >= ?", (first,))
+        self._save(db, first, runs.merged(parts))
+
+    def _save(self, db: sqlite3.Connection, first: int, run: Ints) -> None:
+        db.execute("delete from runs where first_slot = ?", (first,))
+        if not len(run):
+            return
+        name = f"{uuid.uuid4().hex}.run"
+        with (self._folder / name).open("wb") as file:
+            file.write(run.data)
+            file.flush()
+            os.fsync(file.fileno())
+        db.execute("insert into runs values (?, ?, ?, ?)", (first, name, len(run), zlib.crc32(run.data)))
+
+    def _map(self, file: str, entries: int) -> Ints:
+        try:
+            return np.asarray(np.memmap(self._folder / file, "<u8", "r", shape=entries))
+        except (FileNotFoundError, ValueError) as error:
+            raise self._damaged(self._folder / file) from error
+
+    def _verified(self, file: str, entries: int, checksum: int) -> Ints:
+        """Damage must not be copied into a new run, whose checksum would hide it."""
+        run = self._map(file, entries)
+        if zlib.crc32(run.data) != checksum:
+            raise self._damaged(self._folder / file)
+        return run
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._transaction(self._catalogue, _BEGIN_WRITING) as db:
+            yield db
+        with self._transaction(self._catalogue, _BEGIN_WRITING) as db:
+            named = {file for (file,) in db.execute("select file from runs")}
+            for path in self._folder.glob("*.run"):
+                if path.name not in named:
+                    path.unlink()
+
+    @contextmanager
+    def _transaction(self, path: Path | None, begin: str) -> Iterator[sqlite3.Connection]:
+        """Connects anew each time, which is cheap, and notices a catalogue that was replaced."""
+        try:
+            with closing(sqlite3.connect(path or ":memory:", _PATIENCE_S, isolation_level=None)) as db:
+                db.executescript(begin)
+                self._prepare(db)
+                yield db
+                db.execute("commit")
+        except sqlite3.OperationalError as error:
+            raise DocumentError(
+                f"{self._catalogue} cannot be used: {error}. Mend that and try again."
+            ) from error
+        except (sqlite3.DatabaseError, zlib.error) as error:
+            raise self._damaged(self._catalogue) from error
+
+    def _prepare(self, db: sqlite3.Connection) -> None:
+        (version,) = db.execute("pragma user_version").fetchone()
+        if version == 0:
+            for statement in _SCHEMA:
+                db.execute(statement)
+        elif version != _VERSION:
+            raise DocumentError(f"The page index in {self._folder} is from another release. {_REMEDY}")
+
+    def _damaged(self, path: Path) -> DocumentError:
+        return DocumentError(f"{path}, a part of the page index, is damaged or missing. {_REMEDY}")
+
+
+def digests(db: sqlite3.Connection) -> set[str]:
+    return {digest for (digest,) in db.execute("select digest from documents")}
+
+
+def slot_of(db: sqlite3.Connection, page: PageId) -> int | None:
+    slots = _slots(db, page.digest)
+    return slots.start + page.number - 1 if slots else None
+
+
+def page_in(db: sqlite3.Connection, slot: int) -> tuple[PageId, Print] | None:
+    row = db.execute("select digest, number, print from pages where slot = ?", (slot,)).fetchone()
+    return (PageId(row[0], row[1]), Print.unpacked(row[2])) if row else None
+
+
+def _slots(db: sqlite3.Connection, digest: str) -> range | None:
+    row = db.execute(
+        "select first_slot, first_slot + pages from documents where digest = ?", (digest,)
+    ).fetchone()
+    return range(*row) if row else None
