@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
-Image = NDArray[np.uint8]
+from docs_db.arrays import Bools, Floats, Image, Ints
+
+__all__ = ["Bools", "Columns", "Floats", "Image", "Ints", "Objects"]
+
 Objects = NDArray[np.object_]
 
 

@@ -1,6 +1,7 @@
 """The `wordometer` command. A subcommand's module is imported only when it is needed."""
 
 import importlib
+import os
 import pkgutil
 
 import click
@@ -11,6 +12,8 @@ from wordometer.errors import MENDABLE, explain
 from wordometer.home import Home
 
 _MODULES = {module.name.rstrip("_"): module.name for module in pkgutil.iter_modules(commands.__path__)}
+_OPENCV_NEEDS = ("libGL", "libglib", "libgthread", "libxcb")
+_INSTALL_THEM = "Install libGL and glib: `apt install libgl1 libglib2.0-0` or `dnf install mesa-libGL glib2`."
 
 
 class _Commands(click.Group):
@@ -31,6 +34,11 @@ class _Commands(click.Group):
         except MENDABLE as error:
             complain(explain(error))
             ctx.exit(1)
+        except ImportError as error:
+            if not any(library in str(error) for library in _OPENCV_NEEDS):
+                raise
+            complain(f"OpenCV cannot start ({error}). {_INSTALL_THEM}")
+            ctx.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,4 +52,7 @@ def main(ctx: click.Context) -> None:
       wordometer register book.pdf
       wordometer today
     """
+    # Our arrays are small, so these libraries' threads only spin. Cores are used by whole processes instead.
+    for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(threads, "1")
     ctx.obj = Home.of_user()
