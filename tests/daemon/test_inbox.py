@@ -1,0 +1,182 @@
+"""The inbox's rules, with its work done in this process and its clock in the test's hands."""
+
+import logging
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from wordometer.daemon import arrivals, errands, inbox
+from wordometer.daemon.journal import describe
+from wordometer.daemon.ledger import Receipt, read_ledger
+from wordometer.daemon.status import status_of
+from wordometer.daemon.workers import Failure
+
+
+class Daemon:
+    def __init__(self, home):
+        home.create()
+        self.home, self.now_s, self.tries = home, 0, []
+        self.restart()
+
+    def restart(self):
+        self.inbox = inbox.Inbox(self.home, self.now_s)
+
+    def run(self, seconds=30):
+        """The recordings that it tried to import."""
+        self.tries = []
+        for self.now_s in range(self.now_s + 1, self.now_s + seconds + 1):  # noqa: B020
+            if self.now_s % 4 == 0:
+                self.inbox.look(self.now_s)
+            self.inbox.tend(self.now_s)
+        return self.tries
+
+    def drop(self, name, content):
+        (self.home.inbox / name).parent.mkdir(exist_ok=True)
+        (self.home.inbox / name).write_bytes(content)
+
+    def logged(self):
+        with closing(sqlite3.connect(self.home.log)) as log:
+            return log.execute("select count(*) from recordings").fetchone()[0]
+
+
+@pytest.fixture
+def daemon(home, monkeypatch, caplog):
+    class Worker:
+        def __init__(self, work):
+            if work.func is errands.take_in:
+                daemon.tries.append(str(work.args[1].relative_to(home.inbox)))
+            try:
+                self.result = work()
+            except Exception as error:
+                self.result = Failure(describe(error))
+
+        def is_done(self):
+            return True
+
+        def outcome(self):
+            return self.result
+
+    caplog.set_level(logging.INFO, "wordometer")
+    monkeypatch.setattr(inbox, "Worker", Worker)
+    daemon = Daemon(home)
+    return daemon
+
+
+def test_a_recording_is_imported_once_within_30_s_and_not_again_after_a_restart(daemon, monday):
+    daemon.run(5)
+    daemon.drop("may/gaze.csv", monday)
+    assert daemon.run(20) == ["may/gaze.csv"]
+    daemon.restart()
+    assert daemon.run(600) == []
+    assert daemon.logged() == 1
+
+
+def test_a_slow_copy_is_left_until_it_ends(daemon, monday):
+    for share in range(1, 10):
+        daemon.drop("gaze.csv", monday[: len(monday) * share // 9])
+        assert daemon.run(8) == []
+    assert daemon.run(15) == ["gaze.csv"]
+
+
+@pytest.mark.parametrize("passing", ["gaze.csv.crdownload", ".gaze.csv.Xa81Bq"])
+def test_a_download_is_left_until_it_has_its_name(daemon, monday, passing):
+    daemon.drop(passing, monday)
+    assert daemon.run() == []
+    (daemon.home.inbox / passing).rename(daemon.home.inbox / "gaze.csv")
+    assert daemon.run() == ["gaze.csv"]
+
+
+def test_a_recording_waits_for_the_rest_of_its_folder_and_holds_up_no_other(daemon, monday, tuesday):
+    daemon.drop("monday/gaze.csv", monday)
+    daemon.drop("tuesday/gaze.csv", tuesday)
+    with (daemon.home.inbox / "monday" / ".video.avi.Xa81Bq").open("wb"):
+        assert daemon.run() == ["tuesday/gaze.csv"]
+    assert daemon.run() == ["monday/gaze.csv"]
+
+
+def test_the_whole_of_a_broken_off_copy_replaces_its_first_half(daemon, monday):
+    daemon.drop("gaze.csv", monday[: len(monday) // 2])
+    daemon.run()
+    daemon.drop("gaze.csv", monday)
+    assert daemon.run() == ["gaze.csv"]
+    assert daemon.logged() == 1
+
+
+def test_another_recording_under_the_same_name_does_not_replace_the_first(daemon, monday, tuesday):
+    for content in monday, tuesday:
+        daemon.drop("gaze.csv", content)
+        daemon.run()
+    assert daemon.logged() == 2
+
+
+def test_each_recording_in_a_zip_is_imported(daemon, monday, tuesday):
+    with zipfile.ZipFile(daemon.home.inbox / "week.zip", "w") as week:
+        week.writestr("monday/gaze.csv", monday)
+        week.writestr("tuesday/gaze.csv", tuesday)
+    assert daemon.run() == ["week.zip/monday/gaze.csv", "week.zip/tuesday/gaze.csv"]
+
+
+def test_bad_files_are_reported_once_across_restarts_and_stop_nothing(daemon, monday, caplog):
+    daemon.drop("notes.txt", b"shopping")
+    daemon.drop("run/run-1-recording.idf", b"\x01\x02")
+    daemon.drop("gaze.csv", monday)
+    daemon.run()
+    daemon.restart()
+    assert daemon.run(600) == []
+    assert (caplog.text.count("notes.txt"), caplog.text.count("BeGaze choose"), daemon.logged()) == (1, 1, 1)
+    assert len(status_of(daemon.home).failures) == 2
+    (daemon.home.inbox / "notes.txt").unlink()
+    daemon.run()
+    assert len(status_of(daemon.home).failures) == 1
+
+
+def test_a_damaged_log_is_reported_once_and_work_resumes_when_it_is_mended(daemon, monday, caplog):
+    daemon.home.log.write_bytes(b"not a database" * 100)
+    daemon.drop("gaze.csv", monday)
+    assert 2 <= len(daemon.run(60)) <= 3
+    assert caplog.text.count("damaged") == 1
+    daemon.home.log.unlink()
+    daemon.run(60)
+    assert (daemon.logged(), status_of(daemon.home).failures) == (1, [])
+
+
+def test_what_was_forgotten_does_not_come_back_even_under_another_name(daemon, monday, wordometer):
+    daemon.drop("gaze.csv", monday)
+    daemon.run()
+    wordometer("forget", "--all", "--yes")
+    daemon.drop("again.csv", monday)
+    daemon.restart()
+    assert daemon.run() == ["again.csv"]
+    assert daemon.logged() == 0
+
+
+def test_what_a_restore_lost_is_imported_again(daemon, monday, tuesday, wordometer, tmp_path):
+    daemon.drop("monday.csv", monday)
+    daemon.run()
+    backup = shutil.copy(daemon.home.log, tmp_path)
+    daemon.drop("tuesday.csv", tuesday)
+    daemon.run()
+    wordometer("restore", backup, "--yes")
+    assert daemon.run() == ["tuesday.csv"]
+    assert daemon.logged() == 2
+
+
+def test_a_new_book_is_sought_only_in_the_latest_arrivals_that_showed_unknown_pages():
+    names = [f"{number:04}" for number in range(1000)]
+    ledger = {name: Receipt("s", name, "id", unknown_to="old" if int(name) % 2 else None) for name in names}
+    found = [arrivals.Arrival(name, [], [], "s") for name in names]
+    again = {each.name for each in arrivals.due(found, ledger, errands.Survey({}, "new", {"id"}))}
+    assert again == set(names[-arrivals.LATEST_RECOUNTED + 1 :: 2])
+    assert not list(arrivals.due(found, ledger, errands.Survey({}, "old", {"id"})))
+
+
+def test_a_damaged_ledger_costs_only_another_import(daemon, monday):
+    daemon.drop("gaze.csv", monday)
+    daemon.run()
+    (daemon.home.daemon / "inbox.json").write_bytes(b"\xff\0")
+    daemon.restart()
+    assert daemon.run() == ["gaze.csv"]
+    assert (daemon.logged(), len(read_ledger(daemon.home))) == (1, 1)

@@ -1,0 +1,20 @@
+import click
+
+from wordometer.cli.output import say
+from wordometer.daemon.state import pause
+from wordometer.home import Home
+
+
+@click.command("pause")
+@click.pass_obj
+def command(home: Home) -> None:
+    """Stop all capture until `resume`, even across restarts.
+
+    The daemon lets go of live glasses, and what arrives in the inbox waits there.
+
+    \b
+    Example:
+      wordometer pause
+    """
+    pause(home)
+    say("Paused. `wordometer resume` goes on.")

@@ -1,0 +1,18 @@
+import click
+
+from wordometer.cli.output import say
+from wordometer.daemon.state import is_running, resume
+from wordometer.home import Home
+
+
+@click.command("resume")
+@click.pass_obj
+def command(home: Home) -> None:
+    """Go on capturing after `pause`.
+
+    \b
+    Example:
+      wordometer resume
+    """
+    resume(home)
+    say("Resumed." if is_running(home) else "Resumed, but no daemon runs. `wordometer daemon` starts one.")

@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from wordometer.cli.output import json_option, print_json, say
+from wordometer.home import Home
+
+if TYPE_CHECKING:
+    from wordometer.daemon.status import Status
+
+
+@click.command("status")
+@json_option
+@click.pass_obj
+def command(home: Home, as_json: bool) -> None:
+    """Show what the daemon is doing, and what failed lately.
+
+    \b
+    Example:
+      wordometer status
+    """
+    from wordometer.daemon.status import status_of
+
+    status = status_of(home)
+    if as_json:
+        print_json(asdict(status))
+    else:
+        for label, text in _rows(status):
+            say(f"{label:8} {text}")
+
+
+def _rows(status: "Status") -> Iterator[tuple[str, str]]:
+    yield "Daemon", "running" if status.running else "not running; `wordometer daemon` starts it"
+    if status.paused:
+        yield "Capture", "paused; `wordometer resume` goes on"
+    yield "Inbox", f"{status.inbox} ({status.imported} imported)"
+    if not status.glasses:
+        yield "Glasses", "none; `wordometer connect` sets up live ones"
+    elif not status.signal:
+        yield "Glasses", ": ".join(filter(None, [f"{status.glasses}, not connected", status.not_connected]))
+    else:
+        yield "Glasses", f"{status.glasses}, connected"
+        yield "Signal", str(status.signal)
+        yield "Page", f"{status.page} of {status.document}" if status.page else "no registered page in view"
+    for failure in status.failures:
+        yield "Failed", f"{datetime.fromisoformat(failure['at']):%Y-%m-%d %H:%M}  {failure['problem']}"

@@ -1,0 +1,117 @@
+"""Work in a process of its own, so that no crash, hang or leak of memory reaches the daemon."""
+
+import math
+import multiprocessing
+import os
+import resource
+import signal
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, Generic, TypeVar
+
+from wordometer.daemon.journal import Trouble, describe, open_journal
+
+Result = TypeVar("Result")
+
+LOWEST_PRIORITY = 19
+# Far longer than any step takes, even at the lowest priority on a busy machine.
+STALLED_S = 900
+_RESTART_S = 10
+# Any other signal came from outside: the user, a shutdown, or a shortage of memory.
+_CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGALRM}
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A lasting failure would come again if the same work were repeated."""
+
+    problem: str
+    lasting: bool = False
+
+
+class Worker(Generic[Result]):
+    def __init__(self, work: Callable[[], Result], niceness: int = LOWEST_PRIORITY) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._results, sender = context.Pipe(duplex=False)
+        with sender:
+            self._process = context.Process(target=_work, args=(work, niceness, sender))
+            self._process.start()
+
+    def is_done(self) -> bool:
+        return self._results.poll()
+
+    def outcome(self) -> Result | Failure:
+        """Waits for the end of the work. Call it once."""
+        try:
+            outcome: Result | Failure = self._results.recv()
+        except (EOFError, OSError):
+            self._process.join()
+            crashed = -(self._process.exitcode or 0) in _CRASHES
+            outcome = Failure("The work crashed or hung." if crashed else "The work was stopped.", crashed)
+        self.stop()
+        return outcome
+
+    def stop(self, grace_s: float = 0) -> None:
+        """Every write is atomic, so a kill at any moment loses only unfinished work."""
+        self._process.terminate()
+        self._process.join(grace_s)
+        self._process.kill()
+        self._process.join()
+        self._results.close()
+
+
+class Chore:
+    """Work that is done again and again, by one worker at a time."""
+
+    def __init__(self, work: Callable[[], None], trouble: Trouble, niceness: int = LOWEST_PRIORITY) -> None:
+        self._work, self._trouble, self._niceness = work, trouble, niceness
+        self._worker: Worker[None] | None = None
+        self._started_s = -math.inf
+
+    def start(self) -> None:
+        if not self._worker:
+            self._worker, self._started_s = Worker(self._work, self._niceness), time.monotonic()
+
+    def keep_going(self) -> None:
+        """Starts it, unless it has just failed on starting."""
+        if time.monotonic() - self._started_s >= _RESTART_S:
+            self.start()
+
+    def collect(self) -> None:
+        if self._worker and self._worker.is_done():
+            self._worker, failure = None, self._worker.outcome()
+            self._trouble.report(failure.problem if failure else None)
+
+    def stop(self, grace_s: float = 0) -> None:
+        if self._worker:
+            self._worker.stop(grace_s)
+
+
+def still_working() -> None:
+    """Long work calls this often. A worker that stops calling it is killed."""
+    if multiprocessing.parent_process():
+        signal.alarm(STALLED_S)
+
+
+def _work(work: Callable[[], object], niceness: int, results: "Connection[Any, Any]") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the daemon too, which stops its workers
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold scene frames
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker for each core
+    os.nice(niceness)
+    threading.Thread(target=_die_with_daemon, daemon=True).start()
+    open_journal()
+    still_working()
+    try:
+        outcome = work()
+    except Exception as error:
+        outcome = Failure(describe(error))
+    results.send(outcome)
+
+
+def _die_with_daemon() -> None:
+    if daemon := multiprocessing.parent_process():
+        wait([daemon.sentinel])
+        os._exit(1)
