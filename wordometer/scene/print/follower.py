@@ -1,23 +1,107 @@
 """Follows the print under the gaze from frame to frame."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
-import cv2
+import numpy as np
 
+from wordometer.arrays import Floats
+from wordometer.scene.print.surface import has_lettering, hides_print
+from wordometer.scene.print.text import Placed, Text, extend_text, start_text
+from wordometer.scene.print.view import view_at
 from wordometer.sources.frames import Frame
 
-REACH_DEG = 4.0  # the tracker's error, and a few lines more
-PLAIN_CONTRAST = 4.0  # grey levels: a camera's noise stays under this
+_REMEMBERED = 3  # columns: the one being read, its neighbour, and something glanced at
+_BETWEEN_VIEWS_S = 0.7  # a view costs twenty times as much as finding the gaze in one
+# A view is renewed when the gaze is this many lines from where it was, or the head has moved so
+# far that the likeness fades, while there is still enough in common to join the two.
+_FAR_LINES, _FADING_LIKENESS = 5.0, 0.6
+_BESIDE = 1.5  # pitches: the tracker's error may put the gaze this far outside its column
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place on a text, in pitches, with the scale and the lean of the lines there."""
+
+    text: Text
+    place: Floats
+    pitches_per_deg: float
+    lean_rad: float
+
+    def moved(self, deg: Floats) -> "Spot":
+        """Where the gaze is after turning so far in a head that holds still."""
+        cos, sin = np.cos(self.lean_rad), np.sin(self.lean_rad)
+        return replace(
+            self, place=self.place + self.pitches_per_deg * np.array([[cos, sin], [-sin, cos]]) @ deg
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Glimpse:
-    """What one frame shows under the gaze, when that may be print."""
+    """What a frame shows under the gaze. Without a spot it may be print, but no lines were made out."""
+
+    spot: Spot | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    placed: Placed
+    place: Floats
+    likeness: float
+
+    @property
+    def inside(self) -> bool:
+        view, (x, y) = self.placed.view, self.place
+        left, right = view.sides(y)
+        return bool(left - _BESIDE < x < right + _BESIDE)
+
+    @property
+    def current(self) -> bool:
+        near = abs(self.place[1] - self.placed.view.gaze[1]) < _FAR_LINES
+        return bool(self.inside and near and self.likeness > _FADING_LIKENESS)
 
 
 class PrintFollower:
+    """Holds the ink of the last few columns in memory, and nothing else of any frame."""
+
+    def __init__(self) -> None:
+        self._recent: list[Placed] = []
+        self._viewed_s = -math.inf
+
     def see(self, frame: Frame, at_px: tuple[float, float]) -> Glimpse | None:
         """None where there is clearly no print under the gaze."""
-        side_px = round(2 * REACH_DEG * frame.lens.px_per_deg)
-        around = cv2.getRectSubPix(frame.image, (side_px, side_px), at_px)
-        return Glimpse() if around.std() > PLAIN_CONTRAST else None
+        at = np.array(at_px)
+        found = self._find(frame, at)
+        lettered = (found and found.current) or has_lettering(frame, at)
+        if lettered and not (found and found.current) and frame.time_s >= self._viewed_s + _BETWEEN_VIEWS_S:
+            found = self._view_anew(frame, at) or found
+        if found is None:
+            return Glimpse() if lettered or hides_print(frame, at) else None
+        placed, grain = found.placed, found.placed.view.grain
+        others = [other for other in self._recent if other.text.column is not placed.text.column]
+        self._recent = [placed, *others][:_REMEMBERED]
+        pitches_per_deg = frame.lens.px_per_deg / grain.scene_pitch_px
+        return Glimpse(Spot(placed.text, placed.on_text(found.place), pitches_per_deg, grain.lean_rad))
+
+    def _find(self, frame: Frame, at_px: Floats) -> _Found | None:
+        """In the column that the gaze is inside, else in the latest that it is beside."""
+        beside = None
+        for placed in self._recent:
+            if match := placed.view.find(frame.image, at_px):
+                found = _Found(placed, *match)
+                if found.inside:
+                    return found
+                beside = beside or found
+        return beside
+
+    def _view_anew(self, frame: Frame, at_px: Floats) -> _Found | None:
+        self._viewed_s = frame.time_s
+        view = view_at(frame.image, at_px)
+        if view is None:
+            return None
+        known = self._find(frame, view.middle_scene_px)
+        if known and known.inside and view.grain.resembles(known.placed.view.grain):
+            placed = extend_text(known.placed.text, view, known.placed.on_text(known.place))
+        else:
+            placed = start_text(view)
+        return _Found(placed, view.gaze, 1.0)

@@ -1,0 +1,102 @@
+"""Picks out the column of print at the middle of a levelled picture, and straightens its lines."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from wordometer.arrays import Bools, Floats
+from wordometer.scene.print.grain import Grain
+
+# Lengths are in pitches, the distance from line to line.
+_NEAR = (5, 3)  # across and down: the tracker's error, and the end of a short line
+_INKED = 0.4  # of the darkest print nearby
+_WORD_GAP, _PARAGRAPH_GAP = 0.85, 3.0  # gutters are wider than the first
+_BRIDGE = 2.5  # a heading that joins two columns is lower than this
+_STEP = 0.5  # between the points at which a line's course is worked out
+_SMEARS = (0.2, 0.6)  # along the lines: little while they may be steep, then enough to hide the words
+_BEND = 1.5  # paper bends no more sharply than this
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """`ink` has straight lines, and is 1 in dark print. It starts at `left_px` in the levelled picture,
+    and `course_px` holds the height there of each of its pixels."""
+
+    ink: Floats
+    left_px: int
+    course_px: Floats
+
+    def straightened(self, level_px: Floats) -> Floats:
+        """Where a place in the levelled picture, in the column or beside it, lies in `ink`."""
+        x_px = level_px[0] - self.left_px
+        course_px = self.course_px[:, int(np.clip(x_px, 0, self.ink.shape[1] - 1))]
+        inside_px = np.clip(level_px[1], course_px[0], course_px[-1])
+        y_px = np.interp(inside_px, course_px, np.arange(len(course_px))) + level_px[1] - inside_px
+        return np.array([x_px, y_px])
+
+
+def column_in(ink: Floats, grain: Grain) -> Column | None:
+    near = np.s_[_middle(ink.shape[0], grain.px(2 * _NEAR[1])), _middle(ink.shape[1], grain.px(2 * _NEAR[0]))]
+    ink = ink / max(float(np.percentile(ink[near], 98)), 1.0)
+    inside = _block(cv2.blur(ink, (3, 3)) > _INKED, near, grain)
+    if inside is None:
+        return None
+    left, top, width, height = cv2.boundingRect(inside.view(np.uint8))
+    margin = grain.px(2)
+    ink = np.pad((ink * inside)[top : top + height, left : left + width], ((margin, margin), (0, 0)))
+    course_px = np.indices(ink.shape, np.float32)[0]
+    straight = ink
+    for smear in _SMEARS:
+        course_px = _along(course_px, _courses(straight, grain, smear))
+        straight = _along(ink, course_px)
+    return Column(straight, left, course_px + top - margin)
+
+
+def _middle(length: int, size: int) -> slice:
+    return slice((length - size) // 2, (length + size) // 2)
+
+
+def _block(inked: Bools, near: tuple[slice, slice], grain: Grain) -> Bools | None:
+    """The lines of the block of print that has most ink near the middle."""
+
+    def shaped(mask: Bools, operation: int, across: float, down: float) -> Bools:
+        brush = np.ones((grain.px(down), grain.px(across)), np.uint8)
+        return cv2.morphologyEx(mask.view(np.uint8), operation, brush).view(bool)
+
+    lines = shaped(inked, cv2.MORPH_CLOSE, _WORD_GAP, 0)
+    bodies = shaped(shaped(lines, cv2.MORPH_CLOSE, 0, _PARAGRAPH_GAP), cv2.MORPH_OPEN, 0, _BRIDGE)
+    blocks = cv2.connectedComponents(bodies.view(np.uint8))[1]
+    votes = blocks[near][bodies[near] & inked[near]]
+    if not len(votes):
+        return None
+    count, pieces = cv2.connectedComponents(lines.view(np.uint8))
+    belongs = np.bincount(pieces[blocks == np.bincount(votes).argmax()], minlength=count) > 0
+    belongs[0] = False
+    return shaped(belongs[pieces], cv2.MORPH_DILATE, 0.5, 0.5)
+
+
+def _courses(ink: Floats, grain: Grain, smear: float) -> Floats:
+    """For each pixel, the height of the line that has that pixel's height where the ink is densest."""
+    step_px = grain.px(_STEP)
+    smeared = cv2.GaussianBlur(ink, (0, 0), smear * grain.pitch_px, sigmaY=0.15 * grain.pitch_px)
+    dx, dy = cv2.Sobel(smeared, cv2.CV_32F, 1, 0), cv2.Sobel(smeared, cv2.CV_32F, 0, 1)
+    size = ink.shape[1] // step_px + 1, ink.shape[0] // step_px + 1
+    tensor = cv2.resize(cv2.merge([2 * dx * dy, dy * dy - dx * dx]), size, interpolation=cv2.INTER_AREA)
+    tensor = cv2.GaussianBlur(tensor, (0, 0), _BEND / _STEP, sigmaY=2 * _BEND / _STEP)
+    slopes = -np.tan(np.arctan2(tensor[..., 0], np.abs(tensor[..., 1])) / 2) * ink.shape[1] / size[0]
+    rows_px = (np.arange(size[1]) + 0.5) * ink.shape[0] / size[1] - 0.5
+    courses = np.empty(slopes.shape, np.float32)
+    start = int(np.average(np.arange(size[0]), weights=np.abs(tensor[..., 1]).sum(0) + 1e-9))
+    for way, end in ((1, size[0]), (-1, -1)):
+        y_px = rows_px
+        for x in range(start, end, way):
+            rise_px = way * np.interp(y_px, rows_px, slopes[:, x])
+            courses[:, x] = y_px + (x != start) * rise_px / 2 - rows_px
+            y_px = rows_px + courses[:, x] + rise_px / 2
+    return np.asarray(cv2.resize(courses, ink.shape[::-1]) + np.indices(ink.shape, np.float32)[0])
+
+
+def _along(picture: Floats, course_px: Floats) -> Floats:
+    across = np.indices(picture.shape, np.float32)[1]
+    return np.asarray(cv2.remap(picture, across, course_px, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))

@@ -1,0 +1,75 @@
+"""A column of print, pieced together from views as the eyes go down it or it scrolls past them.
+
+Lengths are in pitches. Only the extent of each word is known.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.scene.print.view import View
+
+_KEPT_LINES = 200  # either side of the gaze: more than anyone reads between two counts
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A line: its height, its words' (words, 2) left and right ends, and how far the gaze was from it."""
+
+    height: float
+    words: Floats
+    remoteness: float
+
+    @property
+    def merit(self) -> float:
+        """Of two sights of a line, the nearer is straighter and the longer was not cut off or covered."""
+        return float(np.ptp(self.words)) - self.remoteness
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Rows from the top down. `column` is the same object in every later state of this text."""
+
+    rows: tuple[Row, ...] = ()
+    column: object = field(default_factory=object)
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A view, and the text as it stands with the view's lines at these heights and moved right by `shift`."""
+
+    view: View
+    text: Text
+    heights: Floats
+    shift: float
+
+    def on_text(self, place: Floats) -> Floats:
+        rise = np.interp(place[1], self.view.heights, self.heights - self.view.heights)
+        return place + np.array([self.shift, rise])
+
+
+def start_text(view: View) -> Placed:
+    return _merged(Text(), view, view.heights, 0.0, 0)
+
+
+def extend_text(text: Text, view: View, middle: Floats) -> Placed:
+    """Adds a view whose middle lies at this place on the text. Lines snap together, so nothing drifts."""
+    known = np.array([row.height for row in text.rows])
+    guessed = view.heights + middle[1] - view.middle[1]
+    misses = np.abs(guessed[:, None] - known) + 0.1 * np.abs(guessed - middle[1])[:, None]
+    line, row = np.unravel_index(misses.argmin(), misses.shape)
+    first_row = int(row - line)
+    rows = first_row + np.arange(len(guessed))
+    shared = (rows >= 0) & (rows < len(known))
+    heights = view.heights + np.interp(rows, rows[shared], known[rows[shared]] - view.heights[shared])
+    return _merged(text, view, heights, middle[0] - view.middle[0], first_row)
+
+
+def _merged(text: Text, view: View, heights: Floats, shift: float, first_row: int) -> Placed:
+    rows = dict(enumerate(text.rows))
+    for line, words in enumerate(view.words):
+        seen = Row(float(heights[line]), words + shift, abs(view.heights[line] - view.gaze[1]))
+        rows[first_row + line] = max(seen, rows.get(first_row + line, seen), key=lambda row: row.merit)
+    kept = tuple(rows[number] for number in sorted(rows) if abs(number - first_row) <= _KEPT_LINES)
+    return Placed(view, Text(kept, text.column), heights, shift)
