@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from wordometer.arrays import Floats, Ints
-from wordometer.gaze.events import Gaze
+from wordometer.gaze.events import Fixations, Gaze
 
 STEP_S = 0.055  # Averaged on each side of a step: as long as the shortest fixations allow.
 DRIFT_TAPS = 8  # Half steps each way, a quarter of a second: the head turns no more abruptly.
@@ -71,3 +71,8 @@ def _noise(time_s: Floats, steps: Floats) -> Floats:
     taps = first[:, None] + (last - first)[:, None] * np.arange(NOISE_TAPS) // NOISE_TAPS
     noise: Floats = np.sort(np.abs(steps[taps]), axis=1)[tick_of, NOISE_TAPS // 2]
     return noise
+
+
+def saccades_into(fixations: Fixations) -> Floats:
+    """(n, 2): the jump that led to each fixation, without the drift on either side. The first is zero."""
+    return fixations.landing_deg - np.concatenate([fixations.landing_deg[:1], fixations.launch_deg[:-1]])

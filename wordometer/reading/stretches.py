@@ -4,8 +4,7 @@ import numpy as np
 
 from wordometer.arrays import Bools
 from wordometer.gaze.events import Fixations
-
-LONGEST_BREAK_S = 1.0  # Reading runs on through a blink, a lost return sweep or a short glance.
+from wordometer.tally import LONGEST_BREAK_S
 
 
 def stretches(fixations: Fixations, is_reading: Bools) -> list[tuple[float, float]]:

@@ -1,0 +1,1 @@
+"""The three reading detectors, and the simulated gaze that they learn from."""

@@ -1,0 +1,78 @@
+"""Fits each detector. The shipped models and the benchmarks' held-out ones both come from here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+from training.detection.episodes import Episode, episode
+from training.detection.network import fit_sawtooth
+from training.detection.sources import Sources, surely_labelled
+from wordometer.arrays import Bools, Floats
+from wordometer.gaze.events import Fixations
+from wordometer.reading.combined import Combined
+from wordometer.reading.hmm import Hmm, Symbols
+from wordometer.reading.hmm_fitting import fit_supervised, smoothed
+from wordometer.reading.sawtooth import Sawtooth
+from wordometer.reading.svm import Svm, window_features
+
+Labelled = Sequence[tuple[Fixations, Bools]]
+
+EPISODES, STEPS = 4000, 8000
+PAPER_EPISODES = 40  # Beside gear2 as recorded: about as much again and half as much more.
+SVM_WINDOWS = 5000  # Fitting takes the square of this, and judging a share of it.
+SVM_GAMMA, SVM_C = 0.15, 2.0
+VOTE_EPISODES = 300
+
+
+def fit_combined(sources: Sources, rng: Generator) -> Combined:
+    sawtooth = fit_sawtooth(simulated(sources, EPISODES, rng), STEPS, rng)
+    labelled = for_the_papers(sources, rng)
+    return _with_vote(
+        sawtooth, fit_svm(labelled, rng), fit_hmm(labelled), simulated(sources, VOTE_EPISODES, rng)
+    )
+
+
+def simulated(sources: Sources, episodes: int, rng: Generator) -> Labelled:
+    return [episode(sources, rng).labelled_fixations() for _ in range(episodes)]
+
+
+def for_the_papers(sources: Sources, rng: Generator) -> Labelled:
+    """Recorded and simulated gaze. The papers' models are too simple to learn every device at once."""
+    sure = [(surely_labelled(task), task.reading) for task in sources.tasks]
+    recorded = [Episode(gaze, np.full(len(gaze), reading)).labelled_fixations() for gaze, reading in sure]
+    return [*recorded, *simulated(sources, PAPER_EPISODES, rng)]
+
+
+def fit_hmm(labelled: Labelled) -> Hmm:
+    return smoothed(fit_supervised([(Symbols.of(fixations), reading) for fixations, reading in labelled]))
+
+
+def fit_svm(labelled: Labelled, rng: Generator) -> Svm:
+    """Some windows fit the machine, and the others Platt's scaling of its margin."""
+    features = np.concatenate([window_features(fixations) for fixations, _ in labelled])
+    reading = np.concatenate([reading for _, reading in labelled])
+    spread = features.std(axis=0) / np.sqrt(SVM_GAMMA)
+    fitted, others = np.split(rng.permutation(len(reading)), [SVM_WINDOWS])
+    machine = SVC(C=SVM_C, gamma=1, class_weight="balanced").fit(features[fitted] / spread, reading[fitted])
+    margin = machine.decision_function(features[others] / spread)
+    slope, bias = _logistic(margin[:, None], reading[others], class_weight="balanced")
+    return Svm(
+        spread, machine.support_vectors_, slope * machine.dual_coef_[0], slope * machine.intercept_ + bias
+    )
+
+
+def _with_vote(sawtooth: Sawtooth, svm: Svm, hmm: Hmm, labelled: Labelled) -> Combined:
+    voters = Combined(sawtooth, svm, hmm, np.zeros(4))
+    evidence = np.concatenate([voters.evidence(fixations)[:, :-1] for fixations, _ in labelled])
+    return Combined(
+        sawtooth, svm, hmm, _logistic(evidence, np.concatenate([reading for _, reading in labelled]))
+    )
+
+
+def _logistic(columns: Floats, reading: Bools, class_weight: str | None = None) -> Floats:
+    """The weight of each column, and then the bias."""
+    fit = LogisticRegression(class_weight=class_weight).fit(columns, reading)
+    return np.append(fit.coef_, fit.intercept_)

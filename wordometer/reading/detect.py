@@ -1,0 +1,72 @@
+"""Judges a stream of fixations as reading or not."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.gaze.events import Fixations
+from wordometer.gaze.fixations import NO_FIXATIONS, Span
+from wordometer.reading.combined import Combined
+from wordometer.reading.hmm import Hmm
+from wordometer.reading.sawtooth import AHEAD_S, BEHIND
+from wordometer.reading.stored import load_combined
+from wordometer.reading.svm import Svm
+
+
+@dataclass(frozen=True, slots=True)
+class Detector:
+    """`reading` gives the probability at each of one or more fixations. `model` names its numbers."""
+
+    model: str
+    reading: Callable[[Fixations], Floats]
+
+    @classmethod
+    def within(cls, combined: Combined, name: str) -> "Detector":
+        """The `combined` detector, or its `svm` or its `hmm` alone."""
+        choices: dict[str, Combined | Svm | Hmm] = {
+            "combined": combined,
+            "svm": combined.svm,
+            "hmm": combined.hmm,
+        }
+        chosen = choices[name]
+        return cls(f"{name}-{_digest(astuple(chosen))[:8]}", chosen.reading)
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """Fixations and the probability of reading at each. All that start before `until_s` are now judged."""
+
+    fixations: Fixations
+    reading: Floats
+    until_s: float
+
+
+def load_detector(name: str, personal: Path | None = None) -> Detector:
+    """`combined`, `svm` or `hmm`, as fitted to the wearer if the folder `personal` holds such a fit."""
+    return Detector.within(load_combined(personal), name)
+
+
+def detect_reading(spans: Iterable[Span], detector: Detector) -> Iterator[Judged]:
+    """One item for each span, AHEAD_S behind it, and a last item with the rest."""
+    recent, judged, until_s = NO_FIXATIONS, 0, 0.0
+    for span in spans:
+        recent, until_s = Fixations.joined([recent, span.fixations]), span.until_s
+        due = int(np.searchsorted(recent.start_s, until_s - AHEAD_S))
+        yield _judge(recent, slice(judged, due), detector, max(until_s - AHEAD_S, 0.0))
+        recent, judged = recent[max(due - BEHIND, 0) :], min(due, BEHIND)
+    yield _judge(recent, slice(judged, None), detector, until_s)
+
+
+def _judge(recent: Fixations, due: slice, detector: Detector, until_s: float) -> Judged:
+    fixations = recent[due]
+    return Judged(fixations, detector.reading(recent)[due] if len(fixations) else np.empty(0), until_s)
+
+
+def _digest(numbers: tuple[Any, ...] | Floats) -> str:
+    content = "".join(map(_digest, numbers)).encode() if isinstance(numbers, tuple) else numbers.tobytes()
+    return hashlib.sha256(content).hexdigest()
