@@ -31,7 +31,7 @@ def reading_as_recorded(sources: Sources, rng: Generator) -> Gaze:
     trial = sources.trials[rng.integers(len(sources.trials))]
     rows = np.flatnonzero(trial.line >= 0)[rng.integers(40) :]
     deg = trial.page_mm[rows] / MM_PER_DEG * (1, rng.uniform(0.3, 1.2))
-    return _path(deg, (trial.fixations.end_s - trial.fixations.start_s)[rows])
+    return path_through(deg, (trial.fixations.end_s - trial.fixations.start_s)[rows])
 
 
 def reading_other_lines(sources: Sources, rng: Generator) -> Gaze:
@@ -48,7 +48,7 @@ def reading_other_lines(sources: Sources, rng: Generator) -> Gaze:
     x = np.abs(along - starts[line]) + fell_short * rng.uniform(0.05, 0.25, len(line)) * widths[line]
     lines_in_view = rng.integers(4, 40)  # Then a scroll, or the next column.
     y = line % lines_in_view * rng.uniform(0.4, 2) + scatter
-    return _path(np.c_[x, y], (trial.fixations.end_s - trial.fixations.start_s)[rows[1:]][on_line])
+    return path_through(np.c_[x, y], (trial.fixations.end_s - trial.fixations.start_s)[rows[1:]][on_line])
 
 
 def reading_in_glasses(sources: Sources, rng: Generator) -> Gaze:
@@ -66,7 +66,7 @@ def viewing_pictures(sources: Sources, rng: Generator) -> Gaze:
     chosen = [sources.viewings[i] for i in rng.integers(len(sources.viewings), size=14)]
     deg = np.concatenate([viewing.deg[1:] for viewing in chosen])  # Each begins at the picture's centre.
     duration_s = np.concatenate([(viewing.end_s - viewing.start_s)[1:] for viewing in chosen])
-    return _path(deg * _stretch(rng), duration_s * rng.choice([1, between(rng, 1, 2.5)]))
+    return path_through(deg * _stretch(rng), duration_s * rng.choice([1, between(rng, 1, 2.5)]))
 
 
 def following_things(_: Sources, rng: Generator) -> Gaze:
@@ -79,7 +79,7 @@ def following_things(_: Sources, rng: Generator) -> Gaze:
     places = (rng.normal(size=(FIXATIONS + 1, 2)) * _stretch(rng) * 7)[thing]
     since_found = np.cumsum(travel, axis=0) - np.cumsum(travel, axis=0)[np.searchsorted(thing, thing)]
     error = rng.normal(size=(FIXATIONS, 2)) * between(rng, 0.1, 1)
-    return _path(places + since_found * rng.choice([1, 1, 1, 0]) + error, duration_s, held)
+    return path_through(places + since_found * rng.choice([1, 1, 1, 0]) + error, duration_s, held)
 
 
 def staring(_: Sources, rng: Generator) -> Gaze:
@@ -87,7 +87,7 @@ def staring(_: Sources, rng: Generator) -> Gaze:
     places = rng.normal(size=(rng.integers(1, 5), 2)) * _stretch(rng) * 5
     place = np.cumsum(rng.random(FIXATIONS) < rng.uniform(0.1, 0.8)) % len(places)
     scatter = rng.normal(size=(FIXATIONS, 2)) * between(rng, 0.1, 1) * (1, rng.uniform(0.3, 1))
-    return _path(places[place] + scatter, _durations(rng, between(rng, 0.25, 1.2)))
+    return path_through(places[place] + scatter, _durations(rng, between(rng, 0.25, 1.2)))
 
 
 def wandering(_: Sources, rng: Generator) -> Gaze:
@@ -95,14 +95,14 @@ def wandering(_: Sources, rng: Generator) -> Gaze:
     steps = rng.normal(size=(FIXATIONS, 2)) * rng.lognormal(0, 0.6, (FIXATIONS, 1)) * between(rng, 1, 6)
     steps = lfilter([1], [1, -rng.uniform(0, 0.5)], steps * (1, between(rng, 0.12, 1)), axis=0)
     deg = lfilter([1], [1, -rng.uniform(0.6, 0.95)], steps, axis=0)
-    return _path(deg, _durations(rng, between(rng, 0.2, 0.5)))
+    return path_through(deg, _durations(rng, between(rng, 0.2, 0.5)))
 
 
 def running_down_a_page(_: Sources, rng: Generator) -> Gaze:
     """Hunting for a name or down a list, a few lines at a glance."""
     y = np.cumsum(rng.gamma(4, between(rng, 1, 4) / 4, FIXATIONS)) % rng.uniform(15, 35)
     x = rng.random(FIXATIONS) * between(rng, 2, 22)
-    return _path(np.c_[x, y], _durations(rng, between(rng, 0.16, 0.3)))
+    return path_through(np.c_[x, y], _durations(rng, between(rng, 0.16, 0.3)))
 
 
 READING: dict[Activity, float] = {reading_as_recorded: 0.3, reading_other_lines: 0.5, reading_in_glasses: 0.2}
@@ -130,7 +130,7 @@ def _durations(rng: Generator, typical_s: float) -> Floats:
     return typical_s * rng.lognormal(0, rng.uniform(0.2, 0.6), FIXATIONS)
 
 
-def _path(deg: Floats, duration_s: Floats, drift_deg: Floats | float = 0.0) -> Gaze:
+def path_through(deg: Floats, duration_s: Floats, drift_deg: Floats | float = 0.0) -> Gaze:
     """Fixations, joined by saccades that take as long as real ones."""
     corners = np.stack([deg, deg + drift_deg], axis=1).reshape(-1, 2)
     saccade_s = SACCADE_S + SACCADE_S_PER_DEG * np.hypot(

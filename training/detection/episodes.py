@@ -38,7 +38,7 @@ def episode(sources: Sources, rng: Generator) -> Episode:
     while sum(map(len, parts)) < EPISODE_S * rate_hz:
         labels.append(rng.random() < (0.15 if labels and labels[-1] else 0.5))
         parts.append(_activity(sources, labels[-1], rate_hz, rng))
-    deg = _as_tracked(_in_the_head(np.concatenate(parts), rate_hz, rng), rate_hz, rng)
+    deg = as_tracked(in_the_head(np.concatenate(parts), rate_hz, rng), rate_hz, rng)
     return Episode(Gaze(np.arange(len(deg)) / rate_hz, deg), np.repeat(labels, [*map(len, parts)]))
 
 
@@ -60,7 +60,7 @@ def _activity(sources: Sources, reading: bool, rate_hz: int, rng: Generator) -> 
     return placed
 
 
-def _in_the_head(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
+def in_the_head(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
     """The head follows the eyes part of the way, and sways."""
     seen = np.flatnonzero(np.isfinite(deg[:, 0]))
     unbroken = deg[seen[np.searchsorted(seen, np.arange(len(deg))).clip(max=len(seen) - 1)]]
@@ -69,7 +69,7 @@ def _in_the_head(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
     return deg - following - sway
 
 
-def _as_tracked(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
+def as_tracked(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
     """With a tracker's gain, noise, filtering, wild samples and blinks."""
     count = len(deg)
     deg = deg * between(rng, 0.7, 1.4) * (1, between(rng, 0.65, 1.5))
