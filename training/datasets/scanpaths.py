@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from docs_db.page import Line, Page, Word
 from wordometer.arrays import Floats, Ints
@@ -46,6 +47,19 @@ class Trial:
     page_mm: Floats
     line: Ints
 
+    @property
+    def home(self) -> Ints:
+        """The furthest line so far, not counting glances ahead of one or two fixations."""
+        labelled = self.line[np.maximum.accumulate(np.where(self.line >= 0, np.arange(len(self.line)), 0))]
+        settled = sliding_window_view(np.pad(labelled, (0, 2), "edge"), 3).min(axis=1)
+        return np.maximum.accumulate(settled.clip(0))
+
+    @property
+    def residual_deg(self) -> Floats:
+        """How far below its line each fixation was recorded; NaN if it has none."""
+        lines_mm = np.array([*(line.start_mm[1] for line in self.page.lines), np.nan])
+        return np.asarray((self.page_mm[:, 1] - lines_mm[self.line]) / MM_PER_DEG)
+
 
 def carr2022(data: Path) -> list[Trial]:
     """32 adults and children, one Italian passage each."""
@@ -71,9 +85,10 @@ def fdbeye(data: Path) -> list[Trial]:
             for (reader, its_story), rows in groups.items()
             if its_story == story
         }
-        lines = _lines_looked_at(np.concatenate(list(tables.values())), line_count)
-        for reader, table in tables.items():
+        for table in tables.values():
             table[~np.isin(table[:, 4], np.arange(line_count) + 1), 4] = 0  # within a sweep, or after the end
+        lines = _lines_looked_at(list(tables.values()), line_count)
+        for reader, table in tables.items():
             trials.append(_trial(f"fdb-{reader}", False, lines, table, FDB_SCREEN_PX, FDB_PX_PER_DEG))
     return trials
 
@@ -90,6 +105,12 @@ def osie(data: Path) -> list[Fixations]:
     return viewings
 
 
+def in_fixed_width(text: str, left_mm: float, y_mm: float, letter_mm: float) -> Line:
+    """A line whose letters are all half as wide as the type is high."""
+    words = (Word(m[0], m.start() * letter_mm, m.end() * letter_mm) for m in re.finditer(r"\S+", text))
+    return Line((left_mm, y_mm), (left_mm + len(text) * letter_mm, y_mm), 2 * letter_mm, tuple(words))
+
+
 def _grouped(folder: Path, *keys: str) -> dict[tuple[str, ...], _Rows]:
     groups = defaultdict(list)
     with (folder / "fixations.csv").open(encoding="utf-8", newline="") as file:
@@ -103,21 +124,18 @@ def _numbers(rows: _Rows, *columns: str) -> Floats:
 
 
 def _line(text: str, left_px: float, y_px: float, character_px: float, px_per_deg: float) -> Line:
-    """A line in a font of fixed width."""
-    left, y, character = (px * MM_PER_DEG / px_per_deg for px in (left_px, y_px, character_px))
-    words = (Word(m[0], m.start() * character, m.end() * character) for m in re.finditer(r"\S+", text))
-    return Line((left, y), (left + len(text) * character, y), 1.6 * character, tuple(words))
+    return in_fixed_width(text, *(px * MM_PER_DEG / px_per_deg for px in (left_px, y_px, character_px)))
 
 
-def _lines_looked_at(table: Floats, line_count: int) -> list[Line]:
-    """Evenly spaced lines of stand-in words, which reach as far as all the readers' gaze did."""
-    x_px, y_px, label = table[np.isin(table[:, 4], np.arange(line_count) + 1), 2:].T
-    top_px = float(np.median(y_px - (label - 1) * FDB_LINE_PX))
-    left_px = float(np.percentile(x_px, 1))
+def _lines_looked_at(tables: list[Floats], line_count: int) -> list[Line]:
+    """Evenly spaced lines of stand-in words, which reach as far as the median reader's gaze did."""
     lines = []
+    labelled = np.concatenate([table[table[:, 4] > 0] for table in tables])
+    top_px = float(np.median(labelled[:, 3] - (labelled[:, 4] - 1) * FDB_LINE_PX))
+    left_px = float(np.percentile(labelled[:, 2], 1))
     for i in range(line_count):
-        words = round((np.percentile(x_px[label == i + 1], 97) - left_px) / FDB_CHARACTER_PX / 6 + 0.5)
-        text = " ".join(["xxxxx"] * words)
+        reach_px = np.median([table[table[:, 4] == i + 1, 2].max(initial=left_px) for table in tables])
+        text = " ".join(["xxxxx"] * round((reach_px - left_px) / FDB_CHARACTER_PX / 6 + 0.5))
         lines.append(_line(text, left_px, top_px + i * FDB_LINE_PX, FDB_CHARACTER_PX, FDB_PX_PER_DEG))
     return lines
 

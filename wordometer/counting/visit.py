@@ -24,12 +24,27 @@ class Visit:
 
 
 @dataclass(frozen=True, slots=True)
+class Bookmark:
+    """Where reading left off: when, how far along which line, and the first word not yet counted."""
+
+    page: Page
+    time_s: float
+    line: int
+    along_mm: float
+    next_word: int
+
+
+@dataclass(frozen=True, slots=True)
 class Offset:
-    """The tracker's error at a moment, right and down, and how far off that belief may be."""
+    """The tracker's error at a moment, right and down, and how far off that belief may be.
+
+    With `bookmark`, a later visit to the same page takes up the count where this one left it.
+    """
 
     time_s: float
     deg: tuple[float, float]
     spread_deg: tuple[float, float]
+    bookmark: Bookmark | None = None
 
 
 @dataclass(frozen=True, slots=True)

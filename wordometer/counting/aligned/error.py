@@ -1,0 +1,91 @@
+"""The tracker's error, followed by one Kalman filter for each guess at the lines being read.
+
+Across the lines it is the sum of an offset that drifts and sometimes slips, a slope and a bend
+over the length of a line, a wobble that fades as the eyes move on, and the scatter of single
+fixations. Along the lines it is a drifting offset, which shows where sweeps start and land.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordometer.arrays import Columns, Floats
+from wordometer.counting.aligned.habits import Noise
+
+OFFSET_DEG = 1.3  # glasses are 0.5 to 2.5 degrees off
+SHAPE_S = 60.0  # the slope and bend change with posture, over about a page
+TAIL = 4  # degrees of freedom of the surprises, which are far from normal in carr2022 and fdbeye
+
+OFFSET, SLOPE, BEND, WOBBLE = range(4)
+
+
+@dataclass(frozen=True, slots=True)
+class Errors(Columns):
+    """Beliefs, in degrees: `across` (k, 4) with its covariance, and `along` (k,) with its variance."""
+
+    across: Floats
+    covariance: Floats
+    along: Floats
+    along_variance: Floats
+
+    @classmethod
+    def starting(cls, deg: Floats, spread_deg: Floats, noise: Noise) -> "Errors":
+        """One belief, from the offset and its spread along and across the lines."""
+        covariance = np.diag(np.r_[spread_deg[1], _spreads(noise)[1:]] ** 2)
+        return cls(np.array([[deg[1], 0, 0, 0]]), covariance[None], deg[:1], spread_deg[:1] ** 2)
+
+    def later(self, seconds: float, moved_deg: float, noise: Noise) -> "Errors":
+        """Each part fades towards what is usual, so that old beliefs are worth as little as none."""
+        drifted = seconds * (noise.drift_deg / OFFSET_DEG) ** 2 / 2
+        wobbled = seconds / noise.wobble_s + moved_deg / noise.wobble_reach_deg
+        kept = np.exp([-drifted, -seconds / SHAPE_S, -seconds / SHAPE_S, -wobbled])
+        fresh = (1 - kept**2) * _spreads(noise) ** 2
+        return Errors(
+            self.across * kept,
+            self.covariance * (kept * kept[:, None]) + np.diag(fresh),
+            self.along * kept[OFFSET],
+            self.along_variance * kept[OFFSET] ** 2 + fresh[OFFSET],
+        )
+
+    def expected(self, shape: Floats, noise: Noise) -> tuple[Floats, Floats]:
+        """The mean and variance (k,) of a fixation's distance from its line."""
+        variance = np.einsum("ki,kij,kj->k", shape, self.covariance, shape) + noise.scatter_deg**2
+        return (self.across * shape).sum(axis=1), variance
+
+    def seen_across(self, shape: Floats, surprise: Floats, variance: Floats, noise: Noise) -> "Errors":
+        """After a fixation `surprise` (k,) from where it was expected; an infinite variance ignores it.
+
+        A large surprise may be a slip, a wobble or one stray fixation. It loosens all three, and
+        the next fixations tell which it was.
+        """
+        surplus = np.maximum(surprise**2 - variance, 0) / (TAIL + 1)
+        covariance = self.covariance.copy()
+        covariance[:, OFFSET, OFFSET] += noise.slip_share * surplus
+        covariance[:, WOBBLE, WOBBLE] += noise.wobble_share * surplus
+        shared = np.einsum("kij,kj->ki", covariance, shape)
+        gain = shared / (variance + surplus)[:, None]
+        covariance -= gain[:, :, None] * shared[:, None]
+        return replace(self, across=self.across + gain * surprise[:, None], covariance=covariance)
+
+    def seen_along(self, surprise: Floats, variance: Floats) -> "Errors":
+        gain = self.along_variance / (self.along_variance + variance)
+        return Errors(
+            self.across, self.covariance, self.along + gain * surprise, (1 - gain) * self.along_variance
+        )
+
+
+def shape_at(share: Floats) -> Floats:
+    """What each part of the error contributes (k, 4), at a share (k,) of the way along a full line."""
+    shape = np.ones((len(share), 4))
+    shape[:, SLOPE] = 2 * np.minimum(np.maximum(share, 0), 1) - 1
+    shape[:, BEND] = shape[:, SLOPE] ** 2 - 1 / 3
+    return shape
+
+
+def surprise_density(surprise: Floats, variance: Floats) -> Floats:
+    """Student's t; 3/8 is its constant for four degrees of freedom."""
+    return np.asarray(3 / 8 / np.sqrt(variance) * (1 + surprise**2 / (TAIL * variance)) ** -((TAIL + 1) / 2))
+
+
+def _spreads(noise: Noise) -> Floats:
+    return np.array([OFFSET_DEG, noise.slope_deg, noise.bend_deg, noise.wobble_deg])
