@@ -1,20 +1,29 @@
-"""Estimates the words of a stay."""
+"""Estimates the words of a stay: on the print where the frames show it, else from gaze alone."""
 
 import numpy as np
 
+from wordometer.counting.estimated.by_gaze import bouts, count_by_gaze
+from wordometer.counting.estimated.on_print import count_on_print
 from wordometer.counting.estimated.rates import Rates
 from wordometer.counting.estimated.stay import Estimate, Stay
 from wordometer.tally import Passage
 
+_LEAST_AGREEMENT = 0.5  # lines that explain less of what looks like reading were made out wrongly
+
 
 def estimate(stay: Stay, rates: Rates) -> Estimate:
-    fixations = stay.fixations
+    """No fixation counts both ways, and gaze that only looks like reading, on no print, counts nothing."""
     blank = stay.filmed & np.array([glimpse is None for glimpse in stay.glimpses], bool)
     reading = np.where(blank, 0.0, stay.reading)
-    passages = []
-    for first, after in np.flatnonzero(np.diff(np.r_[0, reading > 0.5, 0])).reshape(-1, 2):
-        steps = np.diff(fixations.deg[first:after, 0])
-        if words := round(rates.words_per_step * max((steps > 0).sum(), (steps < 0).sum())):
-            start_s, end_s = float(fixations.start_s[first]), float(fixations.end_s[after - 1])
-            passages.append(Passage(start_s, end_s, words, "gaze", rates.model))
-    return Estimate(tuple(passages), reading)
+    free = np.ones(len(reading), bool)
+    passages: list[Passage] = []
+    for rows, count in count_on_print(stay):
+        if count.reading.sum() >= _LEAST_AGREEMENT * stay.reading[rows].sum():
+            reading[rows], free[rows] = count.reading, False
+            passages += count.passages
+    for bout in bouts(stay.fixations, stay.reading, free):
+        if 2 * blank[bout].sum() <= stay.filmed[bout].sum():
+            passages += count_by_gaze(stay.fixations[bout], rates)
+        else:
+            reading[bout] = 0.0
+    return Estimate(tuple(sorted(passages, key=lambda passage: passage.start_s)), reading)

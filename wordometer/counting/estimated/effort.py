@@ -1,0 +1,68 @@
+"""How far the eyes got through a text that was not seen, measured five ways."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordometer.arrays import Floats, Ints
+from wordometer.counting.sweeps import return_sweeps
+from wordometer.gaze.events import Fixations
+from wordometer.gaze.saccades import SMALLEST_DEG, saccades_into
+
+# The first three tell of the reader, the last two of the print.
+MEASURES = ("steps", "regressions", "seconds", "degrees", "lines")
+PACE = slice(3)
+
+_LONGEST_STEP_S = 1.5  # any longer on one place is thought, not reading
+_LONGEST_STEP, _LONGEST_STEP_SHARE = 2.5, 0.25  # of a typical step, or of a line: more is a jump
+_UNDERSHOOTS = 3  # corrections that may follow a return sweep
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """A bout of reading. `total` has its MEASURES, in which lines are shares of a full one.
+
+    `starts` holds the first fixation of each line, and `ground_deg` how far the eyes advanced on it.
+    """
+
+    total: Floats
+    starts: Ints
+    ground_deg: Floats
+
+
+def effort_of(fixations: Fixations) -> Effort | None:
+    """For reading in either direction. None without a return sweep, which gives the width of a line."""
+    way = direction(fixations.deg[:, 0])
+    along, saccades = way * fixations.deg[:, 0], way * saccades_into(fixations)[:, 0]
+    width_deg, steps = _line_width(along), saccades[saccades > SMALLEST_DEG]
+    sweeps = return_sweeps(along, width_deg)
+    if not len(sweeps) or not len(steps):
+        return None
+    longest_deg = max(_LONGEST_STEP * float(np.median(steps)), _LONGEST_STEP_SHARE * width_deg)
+    ground_deg = np.array([_new_ground(line).clip(max=longest_deg).sum() for line in np.split(along, sweeps)])
+    if (degrees := ground_deg.sum()) < SMALLEST_DEG:
+        return None
+    seconds = np.diff(fixations.start_s, append=fixations.end_s[-1]).clip(max=_LONGEST_STEP_S).sum()
+    regressions = max(np.count_nonzero(saccades < -SMALLEST_DEG), 1)
+    total = np.array([len(steps), regressions, seconds, degrees, degrees / width_deg])
+    return Effort(total, np.r_[0, sweeps], ground_deg)
+
+
+def direction(across: Floats) -> int:
+    """1 if most saccades between these places go right, as in reading English, else -1."""
+    return 1 if np.sign(np.diff(across)).sum() >= 0 else -1
+
+
+def _line_width(along: Floats) -> float:
+    """The typical one among the long ways back. The longest may be a look away, so it counts as the next."""
+    runs = np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
+    back = along[runs[:, 0]] - along[runs[:, 1]]
+    if not len(back):
+        return np.inf
+    back = back.clip(max=np.sort(back)[-2:][0])
+    return float(np.quantile(back, 0.5, weights=back**2, method="inverted_cdf"))
+
+
+def _new_ground(along: Floats) -> Floats:
+    """What each fixation on a line adds to the furthest place reached, so that regressions add nothing."""
+    return np.diff(np.maximum.accumulate(along[along[: _UNDERSHOOTS + 1].argmin() :]))
