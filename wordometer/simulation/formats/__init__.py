@@ -1,0 +1,1 @@
+"""Writes a simulated reading as each device would."""

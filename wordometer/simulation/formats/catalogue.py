@@ -1,0 +1,24 @@
+"""Every format that can be written, with the glasses to film it through."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from wordometer.simulation.film import Film, Glasses
+from wordometer.simulation.formats import core, etg, neon, tobii
+from wordometer.sources.lens import Lens
+
+_ETG_2 = Glasses(Lens.with_view((960, 720), 60), gaze_hz=120, frame_hz=30)
+
+FORMATS: dict[str, tuple[Glasses, Callable[[Path, Film, datetime], None]]] = {
+    "etg-legacy": (etg.GLASSES, etg.write),
+    "etg-new-style": (_ETG_2, etg.write_new_style),
+    "etg-events": (etg.GLASSES, etg.write_events),
+    "neon-native": (neon.GLASSES, neon.write),
+    "neon-csv": (neon.GLASSES, neon.write_cloud),
+    "invisible-csv": (neon.INVISIBLE, neon.write_cloud),
+    "core-native": (core.FISHEYE, core.write),
+    "core-export": (core.GLASSES, core.write_export),
+    "tobii-2": (tobii.GLASSES_2, tobii.write_2),
+    "tobii-3": (tobii.GLASSES_3, tobii.write_3),
+}

@@ -1,0 +1,224 @@
+"""SMI ETG: BeGaze's sample export, in the legacy style (`Time`) and the new one (`RecordingTime [ms]`)."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache, partial
+from itertools import chain, pairwise
+
+import numpy as np
+
+from wordometer.arrays import Bools, Floats
+from wordometer.sources.capture import Capture, Samples
+from wordometer.sources.dates import read_date
+from wordometer.sources.devices import etg_folder
+from wordometer.sources.files import File
+from wordometer.sources.tables import Rows, Table, spelling
+
+FORMAT = "SMI ETG sample export"
+MAX_TRIALS = 1000
+DAY_S = 86_400
+
+_MICROSECONDS, _MILLISECONDS, _TIME_OF_DAY = "Time", "RecordingTime [ms]", "Time of Day [h:m:s:ms]"
+_FRAME, _VIDEO_TIME = "Frame", "Video Time [h:m:s:ms]"
+_TRIAL = ("Participant", "Trial", "Stimulus")
+_EYES = [  # The columns of x, y and the event, with both eyes together first.
+    *((f"{eye} POR X [px]", f"{eye} POR Y [px]", f"{eye} Event Info") for eye in "BLR"),
+    *(
+        (f"Point of Regard {eye} X [px]", f"Point of Regard {eye} Y [px]", f"Category {eye}")
+        for eye in ("Binocular", "Left", "Right")
+    ),
+]
+
+
+@dataclass(frozen=True)
+class _Trial:
+    participant: str
+    name: str
+    stimulus: str
+
+
+def recognise(file: File) -> File | None:
+    table = etg_folder.sample_table(file)
+    return file if table and (table.has(_MILLISECONDS) or table.has("Trial") or _eyes(table)) else None
+
+
+def files(file: File) -> list[File]:
+    table = _table(file)
+    named = re.search(r"[^\t,;\"\n]*\.avi\b", file.head, re.IGNORECASE)
+    clips = etg_folder.find_video(table, named[0] if named else table.fact("Stimulus"))
+    return [file, file.folder / "codec1.bin", *(clip.file for clip in clips)]
+
+
+def read(file: File) -> Capture:
+    table = _table(file)
+    notes: list[str] = []
+    trials = _scene_trials(table, notes)
+    first = next(trials, None)
+    if first is None:
+        cause = "has only gaze that was mapped to a picture" if notes else "holds no gaze samples"
+        raise file.error(f"{cause}. {etg_folder.EXPORT_STEPS}")
+    rows = first[1]
+    frame_hz = _frame_hz(rows)
+    start = read_date(file, table.fact("Date", "Recorded On"))
+    if np.isfinite(day_s := _day_s(rows)):
+        time_of_day = (datetime.min + timedelta(seconds=day_s % DAY_S)).time()  # noqa: DTZ901
+        if start is None:
+            start_of_gaze = time_of_day
+        else:
+            start_of_gaze = start + timedelta(
+                seconds=(day_s - _seconds_of(start) + DAY_S / 2) % DAY_S - DAY_S / 2
+            )
+    else:
+        start_of_gaze = start
+    samples = _samples(table, chain([first], trials), frame_hz, notes)
+    lens = partial(etg_folder.find_lens, table, frame_hz, _gaze_px(table, rows))
+    return Capture(etg_folder.DEVICE, samples, lens, start=start_of_gaze, notes=notes)
+
+
+def _seconds_of(moment: datetime) -> float:
+    return moment.hour * 3600 + moment.minute * 60 + moment.second
+
+
+def _table(file: File) -> Table:
+    table = etg_folder.sample_table(file)
+    if not table or not _eyes(table):
+        raise file.error(f"has no gaze columns. {etg_folder.EXPORT_STEPS}")
+    return table
+
+
+def _eyes(table: Table) -> list[tuple[str, str, str]]:
+    """The binocular columns, or else those of each eye that was exported."""
+    present = [eye for eye in _EYES if table.has(*eye[:2])]
+    return present[:1] if present[:1] in ([_EYES[0]], [_EYES[3]]) else present
+
+
+def _scene_trials(table: Table, notes: list[str]) -> Iterator[tuple[_Trial, Rows]]:
+    """Blocks of samples, each of one trial. One mapped to a picture repeats a scene's, and is left out."""
+    events = [eye[2] for eye in _EYES]
+    columns = [_MICROSECONDS, _MILLISECONDS, _TIME_OF_DAY, _FRAME, _VIDEO_TIME, "Type", "Category Group"]
+    is_mapped: dict[_Trial, bool] = {}
+    for block in table.blocks(*columns, *_TRIAL, *events, *chain(*_eyes(table))):
+        for trial, rows in _by_trial(block[_is_sample(block)]):
+            if trial not in is_mapped:
+                is_mapped[trial] = _is_mapped(trial, rows, [*is_mapped])
+            if len(is_mapped) > MAX_TRIALS:
+                raise table.file.error(f"is over the limit of {MAX_TRIALS} trials. Export fewer at a time.")
+            if not is_mapped[trial]:
+                yield trial, rows
+    if any(is_mapped.values()):
+        notes.append("Gaze that was mapped to a reference picture repeats the scene's, and was left out.")
+    if len({trial.participant for trial in is_mapped}) > 1:
+        notes.append(
+            "The export has several participants, and all were counted. Export one to count only theirs."
+        )
+
+
+def _is_sample(rows: Rows) -> Bools:
+    is_sample = rows.each("Type", lambda kind: spelling(kind) in ("smp", ""))
+    is_sample &= rows.each("Category Group", lambda group: spelling(group) in ("eye", ""))
+    is_sample &= rows.each(
+        "Category Binocular", lambda event: spelling(event) not in ("userevent", "separator")
+    )
+    is_sample[is_sample] = np.isfinite(_time_s(rows[is_sample]))
+    return is_sample
+
+
+def _by_trial(rows: Rows) -> Iterator[tuple[_Trial, Rows]]:
+    names = [rows.cells.get(column, np.full(len(rows), "", object)) for column in _TRIAL]
+    changes = np.flatnonzero(np.any([cells[1:] != cells[:-1] for cells in names], axis=0)) + 1
+    for first, after in pairwise([0, *changes, len(rows)] if len(rows) else []):
+        yield _Trial(*(cells[first].strip() for cells in names)), rows[first:after]
+
+
+def _is_mapped(trial: _Trial, rows: Rows, earlier: list[_Trial]) -> bool:
+    if etg_folder.is_video(trial.stimulus) or np.isfinite(_labels(rows)).any():
+        return False
+    is_picture = re.search(r"\.(jpe?g|png|bmp|gif|tiff?)$", trial.stimulus, re.IGNORECASE)
+    follows_video = any(etg_folder.is_video(other.stimulus) for other in earlier) and spelling(trial.stimulus)
+    return bool(is_picture or follows_video or spelling(trial.name).startswith("customtrial"))
+
+
+def _samples(
+    table: Table, trials: Iterator[tuple[_Trial, Rows]], frame_hz: int | None, notes: list[str]
+) -> Iterator[Samples]:
+    """A trial whose clock starts anew is placed by its time of day."""
+    find_video = cache(partial(etg_folder.find_video, table))
+    shifts_s: dict[_Trial, float] = {}
+    last_s = None
+    for trial, rows in trials:
+        time_s = _time_s(rows)
+        clips = find_video(trial.stimulus or table.fact("Stimulus"))
+        if trial not in shifts_s:
+            day_s = _day_s(rows)
+            if last_s is not None:  # It may be past midnight.
+                day_s = last_s + (day_s - last_s + 1) % DAY_S - 1
+            shifts_s[trial] = day_s - time_s[0] if np.isfinite(day_s) else 0.0
+            notes += [note for note in etg_folder.missing_video_notes(table.file, clips) if note not in notes]
+        time_s = time_s + shifts_s[trial]
+        last_s = time_s[-1]
+        video_s = _video_s(rows, frame_hz) if clips and frame_hz else None
+        yield Samples(time_s, _gaze_px(table, rows), video_s, clips, trial)
+
+
+def _time_s(rows: Rows) -> Floats:
+    return (
+        rows.numbers(_MILLISECONDS) / 1e3
+        if _MILLISECONDS in rows.cells
+        else rows.numbers(_MICROSECONDS) / 1e6
+    )
+
+
+def _gaze_px(table: Table, rows: Rows) -> Floats:
+    """The mean of the eyes. BeGaze writes lost gaze as zeros, and leaves numbers in a blink."""
+    px = np.array([rows.pairs(eye[:2]) for eye in _eyes(table)])
+    is_valid = (np.abs(px) < np.inf).all(axis=2) & px.any(axis=2)
+    events = [eye[2] for eye in _eyes(table) if eye[2] in rows.cells] or [eye[2] for eye in _EYES]
+    for column in events:
+        is_valid &= rows.each(column, lambda event: spelling(event) != "blink")
+    eyes = is_valid.sum(axis=0)[:, None]
+    return np.asarray((np.where(is_valid[..., None], px, 0) / np.where(eyes, eyes, np.nan)).sum(axis=0))
+
+
+def _timecode(cell: str) -> tuple[float, float]:
+    """Whole seconds, and the last field: frames or milliseconds. A bare number is all frames.
+
+    >>> _timecode("00:01:02:07"), _timecode("1495")
+    ((62.0, 7.0), (0.0, 1495.0))
+    """
+    if match := re.fullmatch(r"(?:(\d{1,3}):(\d\d?):(\d\d?)[:.,])?(\d{1,9})(?:[.,]0+)?", cell):
+        hours, minutes, seconds, last = map(float, match.groups("0"))
+        return hours * 3600 + minutes * 60 + seconds, last
+    return np.nan, np.nan
+
+
+def _day_s(rows: Rows) -> float:
+    """The time of day of the first row."""
+    seconds, milliseconds = rows[:1].each(_TIME_OF_DAY, _timecode).reshape(2)
+    return float(seconds + milliseconds / 1e3)
+
+
+def _labels(rows: Rows) -> Floats:
+    return rows.each(_VIDEO_TIME if _VIDEO_TIME in rows.cells else _FRAME, _timecode)
+
+
+def _frame_hz(rows: Rows) -> int | None:
+    """The camera's rate, from its labels: the video may since have been converted to another."""
+    labels, time_s = _labels(rows), _time_s(rows)
+    (seconds, last), time_s = labels[np.isfinite(labels[:, 0])].T, time_s[np.isfinite(labels[:, 0])]
+    if _VIDEO_TIME in rows.cells:
+        steps_s = np.diff(seconds + last / 1e3)
+        rates_hz = 1 / steps_s[steps_s > 0]
+    elif seconds.any():
+        rates_hz = np.array([last.max() + 1])
+    else:
+        apart_s = time_s[::-1] - time_s
+        rates_hz = (last[::-1] - last)[apart_s > 0] / apart_s[apart_s > 0]
+    return round(np.median(rates_hz)) or None if len(rates_hz) else None
+
+
+def _video_s(rows: Rows, frame_hz: int) -> Floats:
+    """A label is that of the latest frame, which was taken half a frame earlier on average."""
+    seconds, last = _labels(rows).T
+    return np.asarray(seconds + last / (1e3 if _VIDEO_TIME in rows.cells else frame_hz) + 0.5 / frame_hz)

@@ -1,0 +1,105 @@
+"""SMI ETG: BeGaze's event export. It has no samples, so samples are made that give back its fixations."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import Capture, Clip, Samples
+from wordometer.sources.dates import read_date
+from wordometer.sources.devices import etg_folder
+from wordometer.sources.files import File
+from wordometer.sources.tables import Rows, Table, open_table, spelling
+
+FORMAT = "SMI ETG event export"
+RATE_HZ = 120  # Fine enough to keep BeGaze's edges, which fall on the glasses' own samples.
+MAX_EVENT_S = 60.0
+MAX_SACCADE_S = 0.2  # A longer gap between fixations is lost tracking.
+EVENTS_AT_ONCE = 100
+
+_KIND, _SPAN, _PLACE = "Event Type", ("Start", "End"), ("Location X", "Location Y")
+
+
+def recognise(file: File) -> File | None:
+    """The sample export of the same run stands for it, if that is beside it."""
+    table = etg_folder.event_table(file)
+    if table is None:
+        return None
+    for other in file.folder.holding(r".*\.(txt|csv|tsv)"):
+        samples = etg_folder.sample_table(other) if other.is_file() else None
+        if samples and not etg_folder.event_table(other) and _is_same_run(table, samples):
+            return other
+    return file
+
+
+def files(file: File) -> list[File]:
+    return [file, *(clip.file for clip in etg_folder.find_video(_table(file), ""))]
+
+
+def read(file: File) -> Capture:
+    table = _table(file)
+    clips = etg_folder.find_video(table, table.fact("Stimulus"))
+    blocks = _events(table)
+    first = next(blocks, np.empty((0, 5)))
+    return Capture(
+        etg_folder.DEVICE,
+        _samples(chain([first], blocks), clips),
+        partial(etg_folder.find_lens, table, None, first[:, 2:4]),
+        start=read_date(file, table.fact("Date")),
+        notes=etg_folder.missing_video_notes(file, clips),
+    )
+
+
+def _table(file: File) -> Table:
+    return open_table(file, _KIND, *_SPAN, *_PLACE)
+
+
+def _is_same_run(events: Table, samples: Table) -> bool:
+    date = events.fact("Date")
+    is_same_date = date and "0001" not in date and date == samples.fact("Date", "Recorded On")
+    return bool(is_same_date) or etg_folder.run_of(events.file.name) == etg_folder.run_of(samples.file.name)
+
+
+def _events(table: Table) -> Iterator[Floats]:
+    """Rows of start, end, x, y and whether it is a blink. Only fixations have a place."""
+    eye = None
+    for block in table.blocks(_KIND, *_SPAN, *_PLACE):
+        kinds = block.each(_KIND, spelling)
+        eye = eye or next((each for each in ("b", "l", "r", "") if (kinds == f"fixation{each}").any()), None)
+        is_event = np.isin(kinds, [f"{kind}{eye or 'b'}" for kind in ("fixation", "saccade", "blink")])
+        yield _parsed(block[is_event], kinds[is_event])
+
+
+def _parsed(rows: Rows, kinds: np.ndarray) -> Floats:
+    px = np.full((len(rows), 2), np.nan)
+    is_fixation = np.char.startswith(kinds, "fixation")
+    px[is_fixation] = rows[is_fixation].pairs(_PLACE)
+    events = np.column_stack([rows.pairs(_SPAN) / 1e6, px, np.char.startswith(kinds, "blink")])
+    events = events[np.isfinite(events[:, :2]).all(axis=1)]
+    return events[(events[:, 0] < events[:, 1]) & (events[:, 1] < events[:, 0] + MAX_EVENT_S)]
+
+
+def _samples(blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> Iterator[Samples]:
+    for events in blocks:
+        # Saccades are the gaps between the other events; only one at either end adds anything, to the length.
+        is_told = np.isfinite(events[:, 2]) | (events[:, 4] > 0)
+        is_told[:1] = is_told[-1:] = True
+        events = events[is_told]
+        for first in range(0, len(events), EVENTS_AT_ONCE):
+            some = events[first : first + EVENTS_AT_ONCE + 1]
+            pieces = [_fixation_and_saccade(some[row], some[row + 1 : row + 2]) for row in range(len(some))]
+            rows = np.concatenate(pieces[:EVENTS_AT_ONCE])
+            yield Samples(rows[:, 0], rows[:, 1:], clips=clips)
+
+
+def _fixation_and_saccade(event: Floats, following: Floats) -> Floats:
+    """Rows of time, x and y: still through the event, then straight on to the next."""
+    start_s, end_s, x, y, _ = event
+    time_s = np.linspace(start_s, end_s, max(round((end_s - start_s) * RATE_HZ), 1) + 1)
+    still = np.column_stack([time_s, np.full(len(time_s), x), np.full(len(time_s), y)])
+    if not len(following) or not 0 < (gap_s := following[0, 0] - end_s) < MAX_SACCADE_S:
+        return still
+    moving = np.linspace(still[-1], following[0, [0, 2, 3]], max(round(gap_s * RATE_HZ), 1) + 1)
+    return np.concatenate([still, moving[1:-1]])

@@ -1,0 +1,122 @@
+"""What lies around an SMI ETG export: its scene videos, and its lens."""
+
+import re
+from pathlib import PureWindowsPath
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import VIDEO_SUFFIX, Clip, Size
+from wordometer.sources.files import File
+from wordometer.sources.lens import Lens
+from wordometer.sources.tables import Table, find_table
+
+DEVICE = "SMI ETG"
+EXPORT_STEPS = (
+    'In BeGaze choose Export, "Legacy: Export Raw Data to File", with binocular gaze position and frame '
+    "counter, and save the text file beside the video."
+)
+ACROSS_DEG = 60.0  # Real exports give 58 to 61.
+LARGE_PX, SMALL_PX = (1280, 960), (960, 720)  # The camera's two modes,
+LARGE_HZ, SMALL_HZ = 24, 30  # and their frame rates.
+MAX_SHARE_OUTSIDE = 0.02
+
+
+def sample_table(file: File) -> Table | None:
+    return find_table(file, "RecordingTime [ms]") or find_table(file, "Time", "Type")
+
+
+def event_table(file: File) -> Table | None:
+    return find_table(file, "Event Type", "Start", "End", "Location X")
+
+
+def is_video(name: str) -> bool:
+    return bool(re.search(f"{VIDEO_SUFFIX}$", name, re.IGNORECASE))
+
+
+def run_of(name: str) -> str:
+    r"""What the files of one run have in common.
+
+    >>> run_of(r"C:\Data\Ann-2-unified.smi"), run_of("ann-2-recording.avi"), run_of("ann-2 Samples.txt")
+    ('ann-2', 'ann-2', 'ann-2')
+    """
+    return re.sub(
+        r"[- _](recording|export|unified|samples|events)$", "", PureWindowsPath(name).stem.casefold()
+    )
+
+
+def find_video(table: Table, stimulus: str) -> tuple[Clip, ...]:
+    """The video that the export names or is named after; else the only one, if no other export is there."""
+    file = table.file
+    # A video exported from BeGaze has the gaze cursor drawn in, so the original comes first.
+    videos = sorted(file.folder.holding(f".*{VIDEO_SUFFIX}"), key=lambda video: "-export." in video.name)
+    origin = table.fact("Converted from")
+    names = [stimulus] if is_video(stimulus) else [stimulus, origin]
+    for run in (run_of(name) for name in [*names, file.name] if name):
+        if named := [video for video in videos if run_of(video.name) == run and video.is_file()]:
+            return (Clip(named[0]),)
+    if len({run_of(video.name) for video in videos}) != 1 or not videos[0].is_file() or _has_rival(file):
+        return ()
+    names_another = is_video(stimulus) or origin.casefold().endswith((".idf", ".smi"))
+    return (Clip(videos[0], unconfirmed=names_another),)
+
+
+def _has_rival(export: File) -> bool:
+    others = [
+        file
+        for file in export.folder.holding()
+        if file.is_file() and run_of(file.name) != run_of(export.name)
+    ]
+    is_events = event_table(export) is not None
+    if sum(file.name.casefold().endswith(".idf") for file in others) > 1:
+        return True
+    return any(sample_table(file) or (is_events and event_table(file)) for file in others)
+
+
+def missing_video_notes(file: File, clips: tuple[Clip, ...]) -> list[str]:
+    if clips or not file.folder.holding(f".*{VIDEO_SUFFIX}"):
+        return []
+    return [
+        f"No video beside {file.name} is clearly its own. To use one, give both the same name before the dot."
+    ]
+
+
+def find_lens(table: Table, frame_hz: int | None, first_px: Floats, video_px: Size | None) -> Lens:
+    """Gaze refers to the camera's own pixels, even if the video was scaled afterwards."""
+    area = re.findall(
+        r"\b[1-9]\d{1,3}(?!\d)",
+        table.fact("Calibration Area", "Calibration Area [px]").lower().replace("x", " "),
+    )
+    if len(area) == 2:
+        size_px = int(area[0]), int(area[1])
+    elif frame_hz == LARGE_HZ or video_px == LARGE_PX:
+        size_px = LARGE_PX
+    else:
+        is_small = frame_hz == SMALL_HZ or video_px == SMALL_PX or _fits_small_mode(first_px)
+        size_px = SMALL_PX if is_small else LARGE_PX
+    return _calibrated_lens(table.file.folder / "codec1.bin", size_px) or Lens.with_view(size_px, ACROSS_DEG)
+
+
+def _fits_small_mode(px: Floats) -> bool:
+    """Whether gaze keeps within the smaller picture, and nearer to its centre than to the larger one's."""
+    px = px[((px > 0) & (px < LARGE_PX)).all(axis=1)]
+    if not len(px) or (px > SMALL_PX).any(axis=1).mean() > MAX_SHARE_OUTSIDE:
+        return False
+    return bool(np.median(px[:, 0]) < (SMALL_PX[0] + LARGE_PX[0]) / 4)
+
+
+def _calibrated_lens(file: File, size_px: Size) -> Lens | None:
+    """From the recorder's own file, which is text despite its name. Few exports come with it."""
+    if not file.is_file():
+        return None
+    facts = dict(re.findall(r"SceneCam(\w+) *[=:]([^\r\n]*)", file.head))
+    try:
+        lens = Lens.with_view((int(facts["Width"]), int(facts["Height"])), float(facts["FOV"]))
+        cx, cy = np.add(lens.centre_px, [float(facts[f"SensorOffset{axis}"]) for axis in "XY"])
+        k1, k2, k3, p1, p2 = map(
+            float, f"{facts['RadialDistortion']} {facts['TangentialDistortion']}".split()
+        )
+        matrix = [[lens.focal_px[0], 0, cx], [0, lens.focal_px[1], cy], [0, 0, 1]]
+        return Lens.calibrated(lens.size_px, matrix, [k1, k2, p1, p2, k3]).resized(size_px)
+    except (KeyError, ValueError, ArithmeticError):
+        return None

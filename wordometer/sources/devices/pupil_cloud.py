@@ -1,0 +1,76 @@
+"""Pupil Labs Neon and Invisible: the Timeseries CSV export of Pupil Cloud."""
+
+from functools import partial
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import UNIX_EPOCH, VIDEO_SUFFIX, Capture, Clip, Samples
+from wordometer.sources.devices import neon
+from wordometer.sources.files import File
+from wordometer.sources.lens import Lens
+from wordometer.sources.tables import Rows, find_table, open_table, spelling
+
+FORMAT = "Pupil Labs Neon or Invisible Timeseries CSV"
+INVISIBLE_LENS = Lens.with_view((1088, 1080), 71.0)  # A pinhole with the scale of that lens at its centre.
+
+_TIME, _GAZE, _WORN, _BLINK = "timestamp [ns]", ("gaze x [px]", "gaze y [px]"), "worn", "blink id"
+
+
+def recognise(file: File) -> File | None:
+    is_gaze = find_table(file, _GAZE[0], _TIME) or (
+        file.name == "gaze.csv" and find_table(file, _WORN, _TIME)
+    )
+    return file if is_gaze else None
+
+
+def files(file: File) -> list[File]:
+    beside = file.folder.holding(r"(info|scene_camera)\.json|world_timestamps\.csv")
+    return [file, *beside, *(clip.file for clip in _clips(file.folder))]
+
+
+def read(file: File) -> Capture:
+    blocks = open_table(file, _TIME, *_GAZE).blocks(_TIME, *_GAZE, _WORN, _BLINK)
+    lens, clips = _lens(file.folder), _clips(file.folder)
+    notes = []
+    if not clips and file.folder.holding(f".*{VIDEO_SUFFIX}"):
+        notes.append(
+            "No video was used. That takes world_timestamps.csv and just one video beside the gaze file."
+        )
+    device = "Pupil Invisible" if lens.size_px == INVISIBLE_LENS.size_px else neon.DEVICE
+    samples = (_samples(rows, clips) for rows in blocks)
+    return Capture(device, samples, lambda _: lens, start=UNIX_EPOCH, start_s=0, notes=notes)
+
+
+def _samples(rows: Rows, clips: tuple[Clip, ...]) -> Samples:
+    time_s, px = rows.numbers(_TIME) / 1e9, rows.pairs(_GAZE)
+    px[rows.each(_WORN, lambda worn: spelling(worn) in ("0", "00", "000", "false"))] = np.nan
+    px[rows.each(_BLINK, lambda blink: blink[:1].isdigit())] = np.nan
+    return Samples(time_s, px, time_s, clips)
+
+
+def _clips(folder: File) -> tuple[Clip, ...]:
+    """The video has no fixed name."""
+    videos, stamps = (
+        folder.holding(f"(?!.*(eye|sensor module)).*{VIDEO_SUFFIX}"),
+        folder / "world_timestamps.csv",
+    )
+    return (Clip(videos[0], partial(_stamps_s, stamps)),) if len(videos) == 1 and stamps.is_file() else ()
+
+
+def _stamps_s(file: File) -> Floats:
+    return open_table(file, _TIME).column(_TIME) / 1e9
+
+
+def _lens(folder: File) -> Lens:
+    """No file gives the picture's size, but its centre tells the two cameras apart."""
+    lenses = neon.TYPICAL_LENS, INVISIBLE_LENS
+    if (folder / "scene_camera.json").is_file():
+        with (folder / "scene_camera.json").open_json() as camera:
+            matrix = camera["camera_matrix"]
+            nearest = min(lenses, key=lambda lens: abs(lens.centre_px[0] - matrix[0][2]))
+            return Lens.calibrated(
+                nearest.size_px, matrix, camera.get("distortion_coefficients") or camera["dist_coefs"]
+            )
+    info = folder / "info.json"
+    return INVISIBLE_LENS if info.is_file() and "glasses_serial_number" in info.head else neon.TYPICAL_LENS

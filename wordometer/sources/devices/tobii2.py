@@ -1,0 +1,87 @@
+"""Tobii Pro Glasses 2: numbered segments, each with its own gaze file and video."""
+
+import gzip
+import struct
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import VIDEO_SUFFIX, Capture, Clip, Samples
+from wordometer.sources.files import HEAD_BYTES, File
+from wordometer.sources.lens import Lens
+from wordometer.sources.lines import json_lines
+
+FORMAT = "Tobii Pro Glasses 2"
+TYPICAL_LENS = Lens((1920, 1080), (1135.0, 1135.0), (960.0, 540.0))
+
+_GAZE_FILE = "livedata.json.gz"
+_CAMERA_RECORD = 300
+# After an id, a position and a rotation: focal lengths, skew, centre, k1 to k3, p1 to p3, and the size.
+_CAMERA = struct.Struct("<52x2f4x2f3f2f4x2H")
+
+
+def recognise(file: File) -> File | None:
+    return _segments(file)[0] / _GAZE_FILE if file.name == _GAZE_FILE else None
+
+
+def files(file: File) -> list[File]:
+    return [each for segment in _segments(file) for each in segment.holding()]
+
+
+def read(file: File) -> Capture:
+    notes: list[str] = []
+    samples = (block for segment in _segments(file) for block in _samples(segment, notes))
+    lens = _lens(file.folder / "et.tslv.gz")
+    return Capture(FORMAT, samples, lambda _: lens, True, _start(file.folder / "segment.json"), notes=notes)
+
+
+def _segments(file: File) -> list[File]:
+    above = file.folder.folder
+    numbered = above.holding(r"\d+") if above.name == "segments" else []
+    return [segment for segment in numbered if (segment / _GAZE_FILE).is_file()] or [file.folder]
+
+
+def _samples(segment: File, notes: list[str]) -> Iterator[Samples]:
+    clips = tuple(Clip(video) for video in segment.holding(f"fullstream{VIDEO_SUFFIX}")[:1])
+    offset_s = np.nan
+    for gaze, offsets_s in json_lines(segment / _GAZE_FILE, ("gp", "vts"), _parse, notes):
+        offset_s = float(np.median(offsets_s)) if len(offsets_s) else offset_s
+        time_s, status = gaze[:, 0] / 1e6, gaze[:, 1:2]
+        yield Samples(
+            time_s, np.where(status == 0, gaze[:, 2:], np.nan), time_s + offset_s, clips, segment.name
+        )
+
+
+def _parse(lines: list[Any]) -> tuple[Floats, Floats]:
+    """Rows of time, status, x and y; and how far the video's clock is ahead, each time it is given."""
+    gaze = [(line["ts"], line.get("s", 0), line["gp"][0], line["gp"][1]) for line in lines if "gp" in line]
+    offsets_s = (
+        np.array([line["vts"] - line["ts"] for line in lines if "vts" in line and not line.get("s")], float)
+        / 1e6
+    )
+    return np.array(gaze, float).reshape(len(gaze), 4), offsets_s[np.isfinite(offsets_s)]
+
+
+def _start(file: File) -> datetime | None:
+    if not file.is_file():
+        return None
+    with file.open_json() as facts:
+        return datetime.fromisoformat(facts["seg_t_start"]) if "seg_t_start" in facts else None
+
+
+def _lens(file: File) -> Lens:
+    """The calibration is among the first records, each a type, a status and a length, padded to 4 bytes."""
+    if not file.is_file():
+        return TYPICAL_LENS
+    with file.open() as packed, gzip.open(packed) as stream:
+        records, position = stream.read(HEAD_BYTES), 0
+        while position + 8 + _CAMERA.size <= len(records):
+            kind, _, length = struct.unpack_from("<HHI", records, position)
+            if kind == _CAMERA_RECORD:
+                fx, fy, cx, cy, k1, k2, k3, p1, p2, *size_px = _CAMERA.unpack_from(records, position + 8)
+                return Lens.calibrated(size_px, [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], [k1, k2, p1, p2, k3])
+            position += 8 + length + -length % 4
+    return TYPICAL_LENS

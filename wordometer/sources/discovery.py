@@ -1,0 +1,119 @@
+"""Finds the recordings in a folder or a zip, by their content."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from wordometer.errors import MENDABLE
+from wordometer.sources.capture import VIDEO_SUFFIX
+from wordometer.sources.devices import DEVICES, FORMATS, Device
+from wordometer.sources.devices.etg_folder import EXPORT_STEPS
+from wordometer.sources.files import Archive, File
+
+MAX_DEPTH = 12  # Tobii's cards, the deepest, have six levels. It also ends a loop of links.
+_NOT_SEARCHED = ("__MACOSX",)
+_EXPORTS = ("exports", "neon_player")  # Inside a recording's folder, these repeat it.
+
+
+def find_recordings(path: Path) -> list[Path]:
+    """The gaze file of each recording in a folder or zip, or in a zip in the folder. Only heads are read.
+
+    In a zip, the path runs on from the zip's. What looks like a recording but cannot be read is listed too,
+    and opening it says why. If nothing is listed, opening `path` itself says why.
+    """
+    with ExitStack() as stack:
+        try:
+            return [file.path for file in _search(_enter(path, stack))]
+        except MENDABLE:
+            return [path] if path.exists() else []
+
+
+def files_of(recording: Path) -> list[Path]:
+    """The files on disk that a recording's result depends on."""
+    if archive := _archive_around(recording):
+        return [archive]
+    with ExitStack() as stack, suppress(*MENDABLE):
+        file, device = the_recording(recording, stack)
+        return [each.path for each in device.files(file) if each.is_file()]
+    return [recording]
+
+
+def the_recording(path: Path, stack: ExitStack) -> tuple[File, Device]:
+    """The gaze file and device of the one recording here."""
+    place = _enter(path, stack)
+    if not place.is_folder() and not place.is_file():
+        if path.exists():
+            raise place.error("is not an ordinary file. Give a recording's folder, gaze file or zip.")
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    if not place.is_folder():
+        return _recognise(place) or _refuse(place)
+    found = list(_search(place))
+    if len(found) > 1:
+        raise place.error(f"holds {len(found)} recordings. Give one of them, such as {found[0].path}.")
+    return the_recording(found[0].path, stack) if found else _refuse(place)
+
+
+def _archive_around(path: Path) -> Path | None:
+    file = next((each for each in (path, *path.parents) if each.is_file()), None)
+    if file is None:
+        return None
+    with file.open("rb") as stream:
+        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    # Spreadsheets and other documents are zips too.
+    return file if is_zip and file.suffix.lower() not in (".xlsx", ".ods", ".docx", ".epub", ".npz") else None
+
+
+def _enter(path: Path, stack: ExitStack) -> File:
+    archive = _archive_around(path)
+    return File(path, Archive(File(archive), stack) if archive else None)
+
+
+def _recognise(file: File) -> tuple[File, Device] | None:
+    for device in DEVICES:
+        if gaze_file := device.recognise(file):
+            return (gaze_file, device) if gaze_file == file else _recognise(gaze_file)
+    return None
+
+
+def _search(place: File, depth: int = 0) -> Iterator[File]:
+    if not place.is_folder():
+        yield from _in_file(place)
+        return
+    entries = [entry for entry in place.holding() if entry.name not in _NOT_SEARCHED]
+    here = dict.fromkeys(found for entry in entries if not entry.is_folder() for found in _in_file(entry))
+    yield from here or place.holding(r".*\.idf")
+    for folder in entries:
+        is_own = not (here and folder.name in _EXPORTS) and not (depth and folder.path.is_symlink())
+        if folder.is_folder() and is_own and depth < MAX_DEPTH:
+            yield from _in_folder(folder, depth + 1)
+
+
+def _in_folder(folder: File, depth: int) -> Iterator[File]:
+    try:
+        yield from _search(folder, depth)
+    except OSError:
+        yield folder
+
+
+def _in_file(file: File) -> list[File]:
+    try:
+        if not file.is_file():
+            return []
+        if not file.archive and _archive_around(file.path):
+            return [File(path) for path in find_recordings(file.path)]
+        recognised = _recognise(file)
+    except MENDABLE:
+        return [file]
+    return [recognised[0]] if recognised and recognised[0].folder == file.folder else []
+
+
+def _refuse(place: File) -> tuple[File, Device]:
+    if not (place.holding() if place.is_folder() else place.size):
+        raise place.error("is empty. Copy or export the recording again.")
+    if place.path.suffix.lower() == ".idf":
+        raise place.error(f"is in SMI's closed format. {EXPORT_STEPS}")
+    if place in place.folder.holding(f".*{VIDEO_SUFFIX}"):
+        raise place.error("is a video, without gaze. Give the recording's folder or its gaze file.")
+    raise place.error(f"holds no recording in a format that Wordometer reads. Give one of these: {FORMATS}.")

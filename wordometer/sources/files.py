@@ -1,0 +1,171 @@
+"""Files on disk or inside a zip, read alike and within limits.
+
+An archive is never unpacked under its members' names, so it cannot write anywhere.
+"""
+
+import json
+import lzma
+import re
+import shutil
+import struct
+import tempfile
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from gzip import BadGzipFile
+from pathlib import Path
+from time import mktime
+from typing import IO, Any
+
+from wordometer.errors import WordometerError
+
+MAX_GAZE_BYTES = 16 * 10**9  # The wordiest format, Core's, takes about 1.5 GB an hour.
+MAX_WHOLE_BYTES = 256 * 10**6  # Files that are read at once: a day of frame times takes 240 MB as CSV.
+MAX_JSON_BYTES = 10**6  # Real ones take a few kilobytes.
+MAX_ARCHIVE_BYTES = 500 * 10**9
+MAX_ARCHIVE_FILES = 100_000
+MAX_PACKING = 200  # Gaze packs up to about 20 to 1, and an archive made to fill disks 1000 to 1.
+SMALL_BYTES = 10**7  # Less than this does no harm, however well it packs.
+HEAD_BYTES = 2**15  # BeGaze's preamble, the longest, takes about 2 kB.
+
+# What the standard parsers and unpackers raise on bytes that are not what they should be.
+_MALFORMED = (
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError),
+    *(struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile, BadGzipFile),
+)
+
+
+@dataclass(frozen=True)
+class File:
+    """A file or a folder, which need not exist. Inside a zip, its path runs on from the zip's."""
+
+    path: Path
+    archive: "Archive | None" = None
+
+    def __truediv__(self, name: str) -> "File":
+        return File(self.path / name, self.archive)
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def folder(self) -> "File":
+        return File(self.path.parent if self.path.parent.name else self.path.absolute().parent, self.archive)
+
+    def is_file(self) -> bool:
+        return self.path in self.archive.members if self.archive else self.path.is_file()
+
+    def is_folder(self) -> bool:
+        return self.path in self.archive.folders if self.archive else self.path.is_dir()
+
+    def holding(self, pattern: str = ".*") -> list["File"]:
+        """What in this folder has a matching name and is not hidden, with part 2 before part 10."""
+        if not self.is_folder():
+            return []
+        paths = self.archive.folders[self.path] if self.archive else self.path.iterdir()
+        names = [path.name for path in paths if re.fullmatch(rf"(?!\.)(?:{pattern})", path.name, re.I | re.S)]
+        names.sort(key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(20), name))
+        return [self / name for name in names]
+
+    @property
+    def size(self) -> int:
+        return self.archive.members[self.path].file_size if self.archive else self.path.stat().st_size
+
+    @property
+    def modified(self) -> datetime:
+        if self.archive:
+            return datetime.fromtimestamp(mktime((*self.archive.members[self.path].date_time, 0, 0, -1)), UTC)
+        return datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines, or nothing if this is not text."""
+        with self.open(MAX_ARCHIVE_BYTES) as stream:
+            start = stream.read(HEAD_BYTES)
+        return "" if b"\0" in start[:100] else start.decode("utf-8-sig", "replace")
+
+    @contextmanager
+    def open(self, max_bytes: int = MAX_GAZE_BYTES) -> Iterator[IO[bytes]]:
+        """A parser's failure inside the block is reported as damage to this file."""
+        if not self.is_file():
+            raise self.error("is missing. Copy the whole recording again.")
+        if self.size > max_bytes:
+            raise self.too_large(max_bytes)
+        try:
+            with self.archive.open(self.path) if self.archive else self.path.open("rb") as stream:
+                yield stream
+        except _MALFORMED as error:
+            raise self.error("is damaged. Copy or export it again.") from error
+
+    @contextmanager
+    def open_json(self) -> Iterator[Any]:
+        with self.open(MAX_JSON_BYTES) as stream:
+            yield json.load(stream)
+
+    def open_seekable(self, stack: ExitStack) -> IO[bytes]:
+        """Out of a zip, this is a copy in a scratch file that has no name and cannot outlive us."""
+        if not self.archive:
+            return stack.enter_context(self.path.open("rb"))
+        if self.size > shutil.disk_usage(tempfile.gettempdir()).free:
+            raise self.error("does not fit in the temporary folder. Unpack the zip and import the folder.")
+        copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        with self.open(MAX_ARCHIVE_BYTES) as stream:
+            shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        return copy
+
+    def error(self, cause_and_step: str) -> WordometerError:
+        return WordometerError(f"{self.path} {cause_and_step}")
+
+    def too_large(self, max_bytes: int) -> WordometerError:
+        return self.error(f"is over the limit of {max_bytes // 10**6:,} MB. Export a shorter recording.")
+
+
+class Archive:
+    """A zip's table of contents. Members whose names lead out of it are left out."""
+
+    def __init__(self, file: File, stack: ExitStack) -> None:
+        try:
+            self._zip = stack.enter_context(zipfile.ZipFile(file.path))
+        except _MALFORMED as error:
+            raise file.error("is a damaged or unfinished zip. Download or copy it again.") from error
+        _check_limits(file, self._zip.infolist())
+        self.members: dict[Path, zipfile.ZipInfo] = {}
+        self.folders: dict[Path, set[Path]] = defaultdict(set, {file.path: set()})
+        for member in self._zip.infolist():
+            inner = Path(member.filename.replace("\\", "/").lstrip("/"))
+            if inner.name and ".." not in inner.parts and not member.filename.endswith(("/", "\\")):
+                self.members[file.path / inner] = member
+                self._list(file.path / inner)
+
+    def open(self, path: Path) -> IO[bytes]:
+        return self._zip.open(self.members[path])
+
+    def _list(self, path: Path) -> None:
+        while path.parent not in self.folders:
+            self.folders[path.parent].add(path)
+            path = path.parent
+        self.folders[path.parent].add(path)
+
+
+def packs_too_well(unpacked_bytes: int, packed_bytes: int) -> bool:
+    return unpacked_bytes > max(SMALL_BYTES, MAX_PACKING * packed_bytes)
+
+
+def _check_limits(file: File, members: list[zipfile.ZipInfo]) -> None:
+    unpacked_bytes = sum(member.file_size for member in members)
+    if len(members) > MAX_ARCHIVE_FILES or unpacked_bytes > MAX_ARCHIVE_BYTES:
+        limits = f"{MAX_ARCHIVE_FILES:,} files and {MAX_ARCHIVE_BYTES // 10**9} GB"
+        raise file.error(f"is over the limit of {limits}. Unpack it and import the folder.")
+    if packs_too_well(unpacked_bytes, file.size):
+        raise file.error(
+            f"unpacks to over {MAX_PACKING} times its size, as no recording does. Check its source."
+        )
+    if any(member.flag_bits & 1 for member in members):
+        raise file.error("is locked with a password. Unpack it and import the folder.")

@@ -1,0 +1,81 @@
+"""A recording's scene video, in however many files, on the gaze's clock."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import Clip, Size
+from wordometer.sources.decoding import Decoder, Picture
+from wordometer.sources.frames import Frame
+from wordometer.sources.lens import Lens
+from wordometer.sources.links import Links, rising_stamps
+from wordometer.sources.video import Video
+
+SAME_LENGTH_S = 3.0  # Gaze and video start and stop up to 2.2 s apart.
+
+
+class Footage:
+    """The `Frames` of files. It adds to `notes` when it finds a video cut short or damaged."""
+
+    def __init__(
+        self, links: Links, lens: Callable[[Size | None], Lens], notes: list[str], stack: ExitStack
+    ) -> None:
+        self._links, self._notes = links, notes
+        stamps = {clip: clip.stamps() for clip in links.ends_s if clip.stamps}
+        self._stamps_s: dict[Clip, Floats] = {}
+        if stamps:
+            self._stamps_s = dict(zip(stamps, rising_stamps([*stamps.values()]), strict=True))
+        self.videos: dict[Clip, Video] = {}
+        for clip in links.ends_s:
+            self._open(clip, stack)
+        self.lens = lens(next((video.size_px for video in self.videos.values()), None))
+
+    def between(self, start_s: float, end_s: float) -> Frame | None:
+        return self._frame(start_s, end_s, Decoder.between)
+
+    def key_frame(self, start_s: float, end_s: float) -> Frame | None:
+        return self._frame(start_s, end_s, Decoder.key_frame)
+
+    def _open(self, clip: Clip, stack: ExitStack) -> None:
+        if clip.stamps and not len(self._stamps_s[clip]):
+            return
+        video = Video(clip.file, self._stamps_s.get(clip), stack)
+        if clip.unconfirmed and abs(video.seconds - self._links.ends_s[clip]) > SAME_LENGTH_S:
+            self._note(
+                f"{clip.file.name} was not used: the export names another video, and the lengths differ."
+            )
+        else:
+            self.videos[clip] = video
+
+    def _frame(
+        self, start_s: float, end_s: float, pick: Callable[[Decoder, float, float], Picture | None]
+    ) -> Frame | None:
+        link = self._links.at(start_s)
+        start_s, end_s = start_s + link.offset_s, end_s + link.offset_s
+        for clip in link.clips:
+            stamps_s = self._stamps_s.get(clip)
+            if clip in self.videos and (
+                stamps_s is None or (start_s <= stamps_s[-1] and stamps_s[0] <= end_s)
+            ):
+                picture = pick(self.videos[clip].decoder_for(start_s, end_s), start_s, end_s)
+                self._note_faults(clip)
+                if picture:
+                    time_s, image = picture
+                    return Frame(
+                        time_s - link.offset_s, image, self.lens.resized((image.shape[1], image.shape[0]))
+                    )
+        return None
+
+    def _note_faults(self, clip: Clip) -> None:
+        video = self.videos[clip]
+        due_s = self._stamps_s[clip][-1] if clip.stamps else self._links.ends_s[clip]
+        if video.has_ended and (missing_s := due_s - video.reached_s) > SAME_LENGTH_S:
+            self._note(
+                f"{clip.file.name} is cut short by {missing_s:.0f} s. The rest was counted from gaze alone."
+            )
+        if video.decoder.failures:
+            self._note(f"{clip.file.name} has damaged frames, which were passed over.")
+
+    def _note(self, note: str) -> None:
+        if note not in self._notes:
+            self._notes.append(note)

@@ -1,0 +1,118 @@
+"""Opens a recording of any device as gaze in degrees, and frames on request."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from wordometer.gaze.events import Gaze
+from wordometer.sources.capture import Capture
+from wordometer.sources.dates import YEARS, guess_start
+from wordometer.sources.discovery import the_recording
+from wordometer.sources.files import File
+from wordometer.sources.footage import Footage
+from wordometer.sources.frames import Frames
+from wordometer.sources.lens import Lens
+from wordometer.sources.spool import Spool
+
+MAX_DEG = 180.0
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`path` is its gaze file, and `identity` depends on the gaze samples alone.
+
+    `start` is when the first sample was taken. `gaze()` gives about a minute a chunk, as often as it is
+    called. `notes` are for the user, and may grow while frames are read.
+    """
+
+    path: Path
+    device: str
+    identity: str
+    start: datetime
+    start_is_guess: bool
+    seconds: float
+    gaze: Callable[[], Iterator[Gaze]]
+    frames: Frames | None
+    notes: list[str]
+
+    @property
+    def name(self) -> str:
+        """With its folder, since most devices give every gaze file the same name."""
+        folders = [
+            part for part in self.path.absolute().parts[1:-1] if part != "segments" and not part.isdigit()
+        ]
+        return "/".join([*folders[-1:], self.path.name])
+
+
+@contextmanager
+def open_recording(path: Path, *, video: bool = True) -> Iterator[Recording]:
+    """`path` is a gaze file, a folder or zip with one recording, or a path from `find_recordings`."""
+    with ExitStack() as stack:
+        file, device = the_recording(path, stack)
+        capture = device.read(file)
+        spool = Spool(file, capture.samples, stack.enter_context(tempfile.TemporaryFile()))
+        notes = capture.notes + _faults_of_gaze(spool)
+        frames, lens = None, capture.lens(None) if capture.lens else None
+        if video and capture.lens and (footage := Footage(spool.links, capture.lens, notes, stack)).videos:
+            frames, lens = footage, footage.lens
+            if spool.links.is_assumed:
+                notes.append("The export has no frame column, so its video is taken to start with its gaze.")
+        stated = _stated_start(capture, spool)
+        start = stated or _guessed_start(file, capture, spool)
+        gaze = partial(_gaze, spool, lens, capture.in_fractions)
+        yield Recording(
+            file.path,
+            capture.device,
+            spool.identity,
+            start,
+            not stated,
+            spool.clock.seconds,
+            gaze,
+            frames,
+            notes,
+        )
+
+
+def _gaze(spool: Spool, lens: Lens | None, in_fractions: bool) -> Iterator[Gaze]:
+    for rows in spool.chunks():
+        time_s, xy = rows[:, 0].copy(), rows[:, 1:]
+        if lens:
+            yield Gaze(time_s, lens.gaze_deg(xy * lens.size_px if in_fractions else xy))
+        else:
+            yield Gaze(time_s, np.where((np.abs(xy) <= MAX_DEG).all(axis=1, keepdims=True), xy, np.nan))
+
+
+def _faults_of_gaze(spool: Spool) -> list[str]:
+    notes = []
+    if spool.clock.splices:
+        notes.append("The device's clock was reset or jumped. The pieces were joined end to end.")
+    if not spool.valid:
+        notes.append(
+            "The eyes were never tracked in this recording. Check the fit and calibration of the glasses."
+        )
+    return notes
+
+
+def _stated_start(capture: Capture, spool: Spool) -> datetime | None:
+    if not isinstance(capture.start, datetime):
+        return None
+    after_s = 0 if capture.start_s is None else (spool.clock.first_s or 0) - capture.start_s
+    try:
+        start = (capture.start + timedelta(seconds=after_s)).astimezone()
+    except (OverflowError, ValueError):
+        return None
+    return start if start.year in YEARS else None
+
+
+def _guessed_start(file: File, capture: Capture, spool: Spool) -> datetime:
+    modified = max(
+        (clip.file.modified for clip in spool.links.ends_s if not clip.unconfirmed), default=file.modified
+    )
+    time_of_day = None if isinstance(capture.start, datetime) else capture.start
+    return guess_start(time_of_day, modified, spool.clock.seconds)

@@ -1,0 +1,96 @@
+"""One pass over a device's samples, which leaves them in a scratch file and learns all else on the way."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import Samples
+from wordometer.sources.clock import Clock
+from wordometer.sources.files import File
+from wordometer.sources.links import Links
+
+MAX_SAMPLES = 50_000_000  # A day and a half at 400 Hz.
+MAX_DAYS = 7
+CHUNK_S = 60.0
+ROWS_READ = 2**15
+ROW_BYTES = 3 * 8
+MIN_RATE_HZ, MAX_RATE_HZ = 5, 20_000  # Glasses sample at 30 to 400 Hz; far outside, the unit is wrong.
+ENOUGH_TO_JUDGE = 50
+MAX_BACKWARDS_SHARE = 0.4  # Shuffled rows step back half the time, a real clock 0.5% of it.
+MIN_KEPT_SHARE = 0.2  # Two eyes may share a time, but not five samples.
+MAX_COORDINATE = 1e9
+
+# Positions are known to a hundredth of their unit. The steps fall where no short decimal does, so the
+# digits that a spreadsheet drops change nothing. Times lose more there, so only the length is used.
+_STEPS_PER_UNIT = 100
+_OFF_THE_DECIMALS = 1 / np.pi
+
+
+class Spool:
+    """Rows of clean time, x and y. `file` is the one to blame for what is wrong with them."""
+
+    def __init__(self, file: File, blocks: Iterable[Samples], scratch: IO[bytes]) -> None:
+        self._file, self._scratch = file, scratch
+        self.clock, self.links = Clock(), Links()
+        self.valid = 0
+        self._positions = hashlib.sha256()
+        for samples in blocks:
+            self._add(samples)
+        self._check_order()
+
+    @property
+    def identity(self) -> str:
+        whole = self._positions.copy()
+        whole.update(b"%d" % (self.clock.seconds + _OFF_THE_DECIMALS))
+        return whole.hexdigest()
+
+    def chunks(self) -> Iterator[Floats]:
+        """(n, 3) for each minute that has samples."""
+        position = 0
+        while True:
+            self._scratch.seek(position)
+            rows = np.frombuffer(self._scratch.read(ROWS_READ * ROW_BYTES)).reshape(-1, 3)
+            if not len(rows):
+                return
+            rows = rows[: np.searchsorted(rows[:, 0], rows[0, 0] + CHUNK_S)]
+            position += rows.nbytes
+            yield rows
+
+    def _add(self, samples: Samples) -> None:
+        valid = (np.abs(samples.xy) < MAX_COORDINATE).all(axis=1, keepdims=True)
+        xy = np.where(valid, samples.xy, np.nan)
+        steps = np.floor(np.where(valid, xy, MAX_COORDINATE) * _STEPS_PER_UNIT + _OFF_THE_DECIMALS)
+        self._positions.update(steps[np.isfinite(samples.time_s)].astype("<i8").tobytes())
+        cleaned = self.clock.clean(samples.time_s, samples.part)
+        self._check_pace(cleaned.time_s)
+        self.valid += int(valid[cleaned.rows].sum())
+        self.links.add(samples, cleaned)
+        self._scratch.write(np.column_stack([cleaned.time_s, xy[cleaned.rows]]).tobytes())
+
+    def _check_pace(self, time_s: Floats) -> None:
+        is_first = len(time_s) == self.clock.kept >= ENOUGH_TO_JUDGE
+        if is_first and not MIN_RATE_HZ <= (rate_hz := 1 / np.median(np.diff(time_s))) <= MAX_RATE_HZ:
+            raise self._file.error(
+                f"has {rate_hz:.3g} samples a second, so its times are rounded or in the wrong unit. "
+                "Check its time column, or export it again."
+            )
+        if self.clock.seen > MAX_SAMPLES or self.clock.seconds > MAX_DAYS * 86_400:
+            limits = f"{MAX_SAMPLES:,} samples and {MAX_DAYS} days"
+            raise self._file.error(f"is over the limit of {limits}. Export it in shorter pieces.")
+
+    def _check_order(self) -> None:
+        clock = self.clock
+        if not clock.kept:
+            raise self._file.error("holds no gaze samples. Check its time column, or export it again.")
+        if clock.seen >= ENOUGH_TO_JUDGE and clock.backwards > MAX_BACKWARDS_SHARE * clock.seen:
+            raise self._file.error(
+                "has rows that are not in order of time. Sort them by time, earliest first."
+            )
+        if clock.seen >= ENOUGH_TO_JUDGE and clock.kept < MIN_KEPT_SHARE * clock.seen:
+            raise self._file.error(
+                "has the same time on many rows, as when a spreadsheet rounds long numbers. "
+                "Import the file as it was exported."
+            )
