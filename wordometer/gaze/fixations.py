@@ -39,26 +39,28 @@ def find_fixations(gaze: Iterable[Gaze]) -> Iterator[Span]:
             yield Span(chunk, NO_FIXATIONS, until_s)
             continue
         recent = Gaze.joined([recent, chunk])
-        found = _after(fixations_in(recent), given_s)
+        found = fixations_in(recent, given_s)
         settled_s = float(chunk.time_s[-1]) - SETTLED_S
         settled = found[found.end_s <= settled_s]
         given_s = settled.end_s.max(initial=given_s)
         until_s = max(until_s, float(found.start_s[len(settled) :].min(initial=settled_s - SHORTEST_S)))
         recent = recent[recent.time_s >= until_s - NOISE_OVER_S - SETTLED_S]
         yield Span(chunk, settled, until_s)
-    yield Span(NO_GAZE, _after(fixations_in(recent), given_s), float(recent.time_s.max(initial=until_s)))
+    yield Span(NO_GAZE, fixations_in(recent, given_s), float(recent.time_s.max(initial=until_s)))
 
 
-def fixations_in(gaze: Gaze) -> Fixations:
-    """All the fixations in gaze that is held whole."""
+def fixations_in(gaze: Gaze, after_s: float = -np.inf) -> Fixations:
+    """The fixations in gaze that is held whole. Samples up to `after_s` only show the drift and noise."""
     seen = gaze[np.isfinite(gaze.deg[:, 0] + gaze.deg[:, 1])]
     if len(seen) < 3:
         return NO_FIXATIONS
-    deg = without_spikes(seen.deg)
     width = step_samples(seen.time_s)
-    after_gap = np.diff(seen.time_s, prepend=seen.time_s[0]) > BLINK_S
+    seen_before_s = min(after_s, seen.time_s[0]) if np.isfinite(after_s) else seen.time_s[0]
+    after_gap = np.diff(seen.time_s, prepend=seen_before_s) > BLINK_S
     first, last = _still_runs(seen.time_s, after_gap, *find_saccades(seen, width))
-    sums = np.cumsum(np.pad(deg, ((1, 0), (0, 0))), axis=0)
+    new = np.searchsorted(seen.time_s, after_s, side="right")
+    first, last = _in_pieces(seen.time_s, first.clip(min=new), last)
+    sums = np.cumsum(np.pad(without_spikes(seen.deg), ((1, 0), (0, 0))), axis=0)
 
     def mean_deg(first: Ints, last: Ints) -> Floats:
         return (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
@@ -69,12 +71,8 @@ def fixations_in(gaze: Gaze) -> Fixations:
         deg=mean_deg(first, last),
         landing_deg=mean_deg(first, np.minimum(first + width, last)),
         launch_deg=mean_deg(np.maximum(last - width, first), last),
-        after_blink=np.diff(np.cumsum(after_gap)[first], prepend=0) > 0,
+        after_blink=np.diff(np.cumsum(after_gap)[first], prepend=after_gap[:new].sum()) > 0,
     )
-
-
-def _after(fixations: Fixations, time_s: float) -> Fixations:
-    return fixations[fixations.start_s > time_s]
 
 
 def _still_runs(time_s: Floats, after_gap: Bools, saccades: Ints, size_deg: Floats) -> tuple[Ints, Ints]:
@@ -84,15 +82,15 @@ def _still_runs(time_s: Floats, after_gap: Bools, saccades: Ints, size_deg: Floa
     gaps = np.flatnonzero(after_gap)
     first = np.sort(np.r_[0, gaps, np.searchsorted(time_s, middle_s + half_s)])
     last = np.sort(np.r_[gaps, np.searchsorted(time_s, middle_s - half_s), len(time_s)]) - 1
-    first, last = _in_pieces(time_s, first[first < last], last[first < last])
-    long_enough = time_s[last] - time_s[first] >= SHORTEST_S
-    return first[long_enough], last[long_enough]
+    return first, last
 
 
 def _in_pieces(time_s: Floats, first: Ints, last: Ints) -> tuple[Ints, Ints]:
-    """Cuts runs into pieces of at most LONGEST_S."""
-    cuts = [
-        np.searchsorted(time_s, np.arange(time_s[start], time_s[end], LONGEST_S)[1:])
-        for start, end in np.c_[first, last][time_s[last] - time_s[first] > LONGEST_S]
-    ]
-    return np.sort(np.concatenate([first, *cuts])), np.sort(np.concatenate([last + 1, *cuts])) - 1
+    """Cuts runs into pieces of at most LONGEST_S, and drops those under SHORTEST_S."""
+    first, last, cuts = first[first < last], last[first < last], []
+    for start, end in np.c_[first, last][time_s[last] - time_s[first] > LONGEST_S]:
+        while (start := np.searchsorted(time_s, time_s[start] + LONGEST_S)) < end:
+            cuts.append(start)
+    first, last = np.sort(np.r_[first, cuts]).astype(int), np.sort(np.r_[last + 1, cuts]).astype(int) - 1
+    long_enough = time_s[last] - time_s[first] >= SHORTEST_S
+    return first[long_enough], last[long_enough]
