@@ -84,7 +84,7 @@ def _margin_rows(page: Page) -> Iterator[_Row]:
 
 
 def _rows(page: Page) -> tuple[list[tuple[float, list[int]]], float]:
-    """Lines by their distance down the page, held so that its longest line is level, and its length so held."""
+    """Lines by their distance down the page, and its length, when its longest line is held level."""
     longest = max(page.lines, key=lambda line: dist(line.start_mm, line.end_mm))
     (x0, y0), (x1, y1) = sorted((longest.start_mm, longest.end_mm))
     if abs(y1 - y0) > x1 - x0:

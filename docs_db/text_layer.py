@@ -19,6 +19,7 @@ MIDDLE_EM = 0.25  # half the height of small letters
 SAME_DIRECTION_RAD = np.radians(4)  # OCR gives each line of a scan a slope of its own
 LEAP_EM = 0.7  # letters further apart are not of one word, though no space is between them
 SMALLEST_TYPE_MM = 0.5  # nobody reads less; it is hidden text, or a thumbnail
+MOST_CHARACTERS = 200_000  # on a page; a broadsheet's has about 40,000
 _LINE_END_HYPHEN = 2  # pdfium's code for it
 
 
@@ -56,6 +57,8 @@ def text_boxes(page: pdfium.PdfPage) -> Iterator[tuple[Boxes, float]]:
 def _characters(layer: pdfium.PdfTextPage) -> str:
     """One character for each of pdfium's indices, which its own text does not promise."""
     count = layer.count_chars()
+    if count > MOST_CHARACTERS:
+        raise OverflowError(f"a page over the limit of {MOST_CHARACTERS:,} characters")
     codes = np.fromiter(map(raw.FPDFText_GetUnicode, repeat(layer.raw), range(count)), np.uint32, count)
     codes[codes == _LINE_END_HYPHEN] = ord("-")
     high = np.flatnonzero((codes[:-1] >> 10 == 0xD800 >> 10) & (codes[1:] >> 10 == 0xDC00 >> 10))

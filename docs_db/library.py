@@ -1,0 +1,193 @@
+"""The registered documents: their catalogue, the copies of their PDFs, and the index of their pages.
+
+A document enters the catalogue last and leaves it first, so a kill at any moment leaves it wholly
+registered or not at all. What it leaves behind elsewhere is ignored, and swept up by the next write.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from docs_db.catalogue import Catalogue, enter, strike
+from docs_db.errors import DocumentError
+from docs_db.page import Document, Page, PageId
+
+# NumPy, OpenCV and pdfium are imported where they are needed, so that listing documents is quick.
+if TYPE_CHECKING:
+    from docs_db.arrays import Image
+    from docs_db.llah import Index, Sighting
+    from docs_db.registration import Entry, Report
+
+SHORT_ID = 8  # characters of a digest that tell documents of one name apart
+
+
+class Library:
+    """Opening it reads and creates nothing, and it sees what other processes register meanwhile."""
+
+    def __init__(self, folder: Path) -> None:
+        self._copies = folder / "pdfs"
+        self._index_folder = folder / "index"
+        self._catalogue = Catalogue(folder / "catalogue.sqlite", self._copies)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "_index" in vars(self):
+            self._index.close()
+
+    def documents(self) -> list[Document]:
+        """In order of name."""
+        return self._catalogue.documents()
+
+    def document(self, digest: str) -> Document | None:
+        return self._catalogue.document(digest)
+
+    def named(self, name: str) -> Document:
+        """The one document with this file name, with or without `.pdf`, or with this id."""
+        documents = self.documents()
+        found = [d for d in documents if d.name == Path(name).name] or [
+            d for d in documents if Path(d.name).stem == name or name in (d.digest, d.digest[:SHORT_ID])
+        ]
+        if not found:
+            raise DocumentError(f"{name} is not registered. `wordometer documents` lists what is.")
+        if len(found) > 1:
+            ids = ", ".join(document.digest[:SHORT_ID] for document in found)
+            raise DocumentError(f"{len(found)} documents are called {name}. Give the id of one: {ids}.")
+        return found[0]
+
+    def page(self, page: PageId) -> Page:
+        return self._catalogue.page(page)
+
+    def render(self, page: PageId, px_per_mm: float) -> Image:
+        """The page as displayed, in grey."""
+        from docs_db.pdf import open_pdf, render
+
+        self.page(page)
+        with open_pdf(self._copy(page.digest)) as document:
+            return render(document[page.number - 1], px_per_mm)
+
+    def locate(self, image: Image, at_px: tuple[float, float], near: PageId | None = None) -> Sighting | None:
+        """The page under a point of a grey picture. Of pages that look the same, the closest to `near`."""
+        sighting = self._index.locate(image, at_px, near)
+        return sighting if sighting and self.document(sighting.page.digest) else None
+
+    def follow(self, image: Image, at_px: tuple[float, float], last: Sighting) -> Sighting | None:
+        """The same page in a later frame, if it is still under the point."""
+        return self._index.follow(image, at_px, last)
+
+    def register(self, pdf: Path, password: str | None = None, progress: Report | None = None) -> Document:
+        """Registering the same content again changes nothing. `progress` is told the share done."""
+        outcome = self.register_all([pdf], password, progress)[pdf]
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def register_all(
+        self, pdfs: Sequence[Path], password: str | None = None, progress: Report | None = None
+    ) -> dict[Path, Document | Exception]:
+        """Each PDF's document, or why it was refused. Trouble with the library itself is raised."""
+        from docs_db.registration import Entry, entries
+
+        listed, indexed = self.documents(), self._index.digests()
+        whole = {d.digest: d for d in listed if d.digest in indexed and self._is_kept(d)}
+        outcomes: dict[Path, Document | Exception] = {}
+        with closing(entries(pdfs, password, whole, progress or (lambda _: None))) as worked_out:
+            for pdf, outcome in worked_out:
+                outcomes[pdf] = self._store(outcome) if isinstance(outcome, Entry) else outcome
+        return {pdf: outcomes[pdf] for pdf in pdfs}
+
+    def unregister(self, document: Document) -> None:
+        with self._catalogue.writing() as db:
+            strike(db, document.digest)
+        with self._catalogue.writing():
+            self._sweep()
+
+    def check(self) -> list[str]:
+        """What is damaged or missing, and how to mend it, a line for each."""
+        try:
+            self._catalogue.verify()
+        except DocumentError as error:
+            return [str(error)]
+        documents = self.documents()
+        if documents and not self._index_folder.exists():
+            return [f"{self._index_folder} is missing. {_REBUILD}"]
+        problems = self._index.check()
+        if not problems and (missing := {d.digest for d in documents} - self._index.digests()):
+            problems.append(f"{self._index_folder} lacks {len(missing)} of the documents. {_REBUILD}")
+        return problems + [
+            f"{self._copy(d.digest)}, the copy of {d.name}, is missing or damaged. Register that PDF again."
+            for d in documents
+            if not self._is_kept(d)
+        ]
+
+    def rebuild_index(self, progress: Report | None = None) -> None:
+        """From the kept copies. The old index serves until the new one is whole."""
+        from docs_db.llah import Index
+        from docs_db.registration import features_of, within
+
+        if not self.documents() and not self._index_folder.exists():
+            return
+        fresh = self._index_folder.with_suffix(".new")
+        with self._catalogue.writing(), closing(Index(fresh)) as index:
+            shutil.rmtree(fresh, ignore_errors=True)
+            fresh.mkdir()
+            documents = [d for d in self.documents() if self._is_kept(d)]
+            done, pages = 0, sum(d.pages for d in documents)
+            for d in documents:
+                report = within(progress or (lambda _: None), done / pages, d.pages / pages)
+                index.add(
+                    d.digest, features_of(self._copy(d.digest), None, self._catalogue.layouts(d), report)
+                )
+                done += d.pages
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._index_folder)
+            fresh.rename(self._index_folder)
+
+    @cached_property
+    def _index(self) -> Index:
+        from docs_db.llah import Index
+
+        if self.documents() and not self._index_folder.exists():
+            raise DocumentError(f"{self._index_folder} is missing. {_REBUILD}")
+        return Index(self._index_folder)
+
+    def _copy(self, digest: str) -> Path:
+        return self._copies / f"{digest}.pdf"
+
+    def _is_kept(self, document: Document) -> bool:
+        from docs_db.pdf import refuse_unless_whole
+
+        try:
+            refuse_unless_whole(self._copy(document.digest))
+        except (DocumentError, OSError):
+            return False
+        return True
+
+    def _store(self, entry: Entry) -> Document:
+        from docs_db.copies import keep
+
+        digest = entry.document.digest
+        with self._catalogue.writing() as db:
+            self._sweep()
+            keep(entry.copy, self._copy(digest))
+            self._index.add(digest, entry.features)
+            enter(db, entry.document, entry.layouts)
+        return self.document(digest) or entry.document
+
+    def _sweep(self) -> None:
+        """Call it while writing, before any change."""
+        listed = {document.digest for document in self.documents()}
+        for copy in self._copies.glob("*"):
+            if copy.stem not in listed:
+                copy.unlink()
+        for digest in self._index.digests() - listed:
+            self._index.remove(digest)
+
+
+_REBUILD = "Rebuild it with `wordometer doctor --rebuild-index`."

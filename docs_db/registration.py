@@ -1,0 +1,131 @@
+"""Works out all that the library stores about a PDF, on all cores. Writes nothing."""
+
+import hashlib
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from docs_db import copies
+from docs_db.errors import DocumentError
+from docs_db.llah import Features, describe
+from docs_db.packing import packed, unpacked
+from docs_db.page import Document, Page
+from docs_db.pdf import body_of, open_pdf, page_count, pages_of, printed, refuse_unless_whole, render
+from docs_db.workers import cores, on_all_cores
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Report = Callable[[float], None]
+
+PAGES_A_JOB = range(8, 65)  # each job opens the PDF and its fonts anew, at about the cost of a page
+JOBS_A_DOCUMENT = 16
+SMALL_PDF_BYTES = 1_000_000  # a few hundred pages at most
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    document: Document
+    layouts: list[bytes]
+    features: list[Features]
+    copy: bytes
+
+
+Outcome = Entry | Document | DocumentError | OSError
+"""What came of a PDF: its entry, its document if that was known already, or why it was refused."""
+
+
+def entries(
+    pdfs: Sequence[Path], password: str | None, known: Mapping[str, Document], progress: Report
+) -> Generator[tuple[Path, Outcome], None, None]:
+    """Many small PDFs get a core each; the rest share the cores page by page. `progress` is by bytes."""
+    waiting = {pdf: 1 + (pdf.stat().st_size if pdf.is_file() else 0) for pdf in pdfs}
+    total = sum(waiting.values())
+    done = 0
+    small = [pdf for pdf, size in waiting.items() if size < SMALL_PDF_BYTES]
+    attempt = partial(_attempt, password=password, known=known)
+    if len(small) >= 2 * cores() > 2:
+        with suppress(BrokenExecutor), closing(on_all_cores(attempt, small)) as outcomes:
+            for pdf, outcome in zip(small, outcomes, strict=True):
+                done += waiting.pop(pdf)
+                progress(done / total)
+                yield pdf, outcome
+    for pdf, size in waiting.items():
+        yield pdf, attempt(pdf, progress=within(progress, done / total, size / total))
+        done += size
+
+
+def features_of(
+    pdf: Path, password: str | None, layouts: Sequence[bytes], progress: Report
+) -> list[Features]:
+    return list(_by_pages(partial(_described, pdf, password), list(enumerate(layouts)), progress))
+
+
+def _attempt(
+    pdf: Path, password: str | None, known: Mapping[str, Document], progress: Report = lambda _: None
+) -> Outcome:
+    try:
+        refuse_unless_whole(pdf)
+        before = pdf.stat().st_mtime_ns
+        with pdf.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        outcome = known.get(digest) or _entry(pdf, password, digest, progress)
+        if pdf.stat().st_mtime_ns != before:
+            return DocumentError(f"{pdf} changed while it was being read. Register it again.")
+    except (DocumentError, OSError) as error:
+        return error
+    except (BrokenExecutor, MemoryError):
+        return DocumentError(f"{pdf} crashed its reader or ran it out of memory. Export the PDF again.")
+    return outcome
+
+
+def _entry(pdf: Path, password: str | None, digest: str, progress: Report) -> Entry:
+    indices = range(page_count(pdf, password))
+    heavy = copies.is_heavy(pdf, len(indices))
+    step = 1 / (3 if heavy else 2)
+    layouts, words = [], 0
+    for page in body_of(_by_pages(partial(_printed, pdf, password), indices, within(progress, 0, step))):
+        layouts.append(packed(page))
+        words += page.words
+    features = features_of(pdf, password, layouts, within(progress, step, step))
+    if heavy:
+        pictures = _by_pages(
+            partial(copies.pictures, pdf, password), indices, within(progress, 2 * step, step)
+        )
+        copy = copies.pictured_copy(pictures)
+    else:
+        copy = copies.whole_copy(pdf, password)
+    name = pdf.name.encode(errors="replace").decode()
+    return Entry(Document(digest, name, len(indices), words), layouts, features, copy)
+
+
+def _by_pages(
+    work: Callable[[Sequence[Item]], list[Result]], pages: Sequence[Item], progress: Report
+) -> Iterator[Result]:
+    size = min(max(len(pages) // JOBS_A_DOCUMENT, PAGES_A_JOB[0]), PAGES_A_JOB[-1])
+    jobs = [pages[start : start + size] for start in range(0, len(pages), size)]
+    with closing(on_all_cores(work, jobs)) as results:
+        for done, result in enumerate(results, 1):
+            progress(done / len(jobs))
+            yield from result
+
+
+def within(progress: Report, start: float, share: float) -> Report:
+    return lambda done: progress(start + share * done)
+
+
+def _printed(pdf: Path, password: str | None, indices: Sequence[int]) -> list[Page]:
+    with open_pdf(pdf, password) as document:
+        return [printed(page) for page in pages_of(document, indices)]
+
+
+def _described(pdf: Path, password: str | None, layouts: Sequence[tuple[int, bytes]]) -> list[Features]:
+    with open_pdf(pdf, password) as document:
+        pages = pages_of(document, (index for index, _ in layouts))
+        return [
+            describe(partial(render, page), unpacked(layout))
+            for page, (_, layout) in zip(pages, layouts, strict=True)
+        ]

@@ -1,0 +1,76 @@
+"""`wordometer register`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from docs_db.library import Library
+from docs_db.page import Document
+from wordometer.cli.output import complain, json_option, print_json, progress_bar, say
+from wordometer.errors import explain
+from wordometer.home import Home
+from wordometer.text import plain
+
+
+@click.command()
+@click.argument(
+    "paths",
+    metavar="PDF_OR_FOLDER...",
+    nargs=-1,
+    required=True,
+    type=click.Path(path_type=Path, readable=False),
+)
+@click.option("--password", help="For locked PDFs. Without it, you are asked. It is never stored.")
+@json_option
+@click.pass_obj
+def command(home: Home, paths: tuple[Path, ...], password: str | None, as_json: bool) -> None:
+    """Register the PDFs of what you read, so that their pages are recognised.
+
+    Folders are searched with their subfolders. Once registered, a PDF may be moved or deleted.
+
+    \b
+    Example:
+      wordometer register book.pdf ~/papers
+    """
+    found = {path: _pdfs_in(path) for path in paths}
+    pdfs = [pdf for pdfs in found.values() for pdf in pdfs]
+    problems = [f"{path} holds no PDF. Name a PDF, or a folder of them." for path in found if not found[path]]
+    home.create()
+    with Library(home.library) as library:
+        with progress_bar("Registering") as progress:
+            outcomes = library.register_all(pdfs, password, progress)
+        if password is None and sys.stdin and sys.stdin.isatty():
+            outcomes = {pdf: _unlocked(library, pdf, outcome) for pdf, outcome in outcomes.items()}
+    documents = [outcome for outcome in outcomes.values() if isinstance(outcome, Document)]
+    problems += [explain(outcome) for outcome in outcomes.values() if isinstance(outcome, Exception)]
+    if as_json:
+        print_json([{"document": d.name, "pages": d.pages, "words": d.words} for d in documents])
+    else:
+        for d in documents:
+            say(f"{d.name}: {d.pages:,} page{'s' * (d.pages != 1)}, {d.words:,} word{'s' * (d.words != 1)}")
+    for problem in problems:
+        complain(problem)
+    if problems:
+        sys.exit(1)
+
+
+def _pdfs_in(path: Path) -> list[Path]:
+    """Hidden files are left out: macOS puts a `._book.pdf` beside each file that it copies."""
+    if not path.is_dir():
+        return [path]
+    return sorted(pdf for pdf in path.rglob("[!.]*.[pP][dD][fF]") if not pdf.is_dir())
+
+
+def _unlocked(library: Library, pdf: Path, outcome: Document | Exception) -> Document | Exception:
+    """Asks for a locked PDF's password until it opens, or none is given."""
+    from docs_db.pdf import LockedError
+
+    while isinstance(outcome, LockedError):
+        question = f"Password for {plain(pdf.name)} (Enter to skip)"
+        password = click.prompt(question, default="", show_default=False, hide_input=True, err=True)
+        if not password:
+            break
+        with progress_bar("Registering") as progress:
+            outcome = library.register_all([pdf], password, progress)[pdf]
+    return outcome

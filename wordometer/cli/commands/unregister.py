@@ -1,0 +1,31 @@
+"""`wordometer unregister`."""
+
+import click
+
+from docs_db.library import Library
+from wordometer.cli.output import json_option, print_json, say
+from wordometer.home import Home
+
+
+@click.command()
+@click.argument("names", metavar="DOCUMENT...", nargs=-1, required=True)
+@json_option
+@click.pass_obj
+def command(home: Home, names: tuple[str, ...], as_json: bool) -> None:
+    """Remove documents from the library. What you read in them stays in your history.
+
+    Give a name or an id from `wordometer documents`. Your own PDF is not touched.
+
+    \b
+    Example:
+      wordometer unregister book.pdf
+    """
+    with Library(home.library) as library:
+        documents = list(dict.fromkeys(library.named(name) for name in names))
+        for document in documents:
+            library.unregister(document)
+    if as_json:
+        print_json([{"document": d.name, "pages": d.pages, "words": d.words} for d in documents])
+    else:
+        for document in documents:
+            say(f"Unregistered {document.name}. Its reading history is kept.")
