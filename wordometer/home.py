@@ -1,6 +1,7 @@
 """Where a wearer's things are kept."""
 
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,11 @@ class Home:
     def create(self) -> None:
         """Makes the home, readable by its owner alone. Call it before writing there."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.inbox.mkdir(exist_ok=True)
+        found = self.root.stat()
+        shared = found.st_mode & stat.S_ISVTX or found.st_uid != os.getuid()  # as /tmp is: not ours to close
+        if found.st_mode & (stat.S_IRWXG | stat.S_IRWXO) and not shared:
+            self.root.chmod(found.st_mode & stat.S_IRWXU)
+        self.inbox.mkdir(mode=0o700, exist_ok=True)
 
     @property
     def inbox(self) -> Path:

@@ -1,0 +1,49 @@
+"""Sets of moments, or of a page's words, as (from, to) pairs that hold `from` and not `to`."""
+
+from collections.abc import Iterable, Sequence
+
+Span = tuple[int, int]
+
+
+def union(spans: Iterable[Span]) -> list[Span]:
+    """In order, and apart from one another.
+
+    >>> union([(5, 7), (0, 2), (2, 3), (6, 9)])
+    [(0, 3), (5, 9)]
+    """
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(joined[-1][1], end))
+        elif start < end:
+            joined.append((start, end))
+    return joined
+
+
+def without(span: Span, holes: Iterable[Span]) -> list[Span]:
+    """The parts of `span` outside `holes`, which are in order.
+
+    >>> without((0, 10), [(-5, 2), (4, 6), (20, 30)])
+    [(2, 4), (6, 10)]
+    """
+    start, end = span
+    parts = []
+    for hole_start, hole_end in holes:
+        if hole_start >= end:
+            break
+        if hole_start > start:
+            parts.append((start, hole_start))
+        start = max(start, hole_end)
+    return [*parts, (start, end)] if start < end else parts
+
+
+def length(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def holds(spans: Sequence[Span], point: int) -> bool:
+    return any(start <= point < end for start, end in spans)
