@@ -31,7 +31,7 @@ def reading_as_recorded(sources: Sources, rng: Generator) -> Gaze:
     trial = sources.trials[rng.integers(len(sources.trials))]
     rows = np.flatnonzero(trial.line >= 0)[rng.integers(40) :]
     deg = trial.page_mm[rows] / MM_PER_DEG * (1, rng.uniform(0.3, 1.2))
-    return path_through(deg, (trial.fixations.end_s - trial.fixations.start_s)[rows])
+    return _with_lapses(rng, deg, (trial.fixations.end_s - trial.fixations.start_s)[rows])
 
 
 def reading_other_lines(sources: Sources, rng: Generator) -> Gaze:
@@ -48,7 +48,9 @@ def reading_other_lines(sources: Sources, rng: Generator) -> Gaze:
     x = np.abs(along - starts[line]) + fell_short * rng.uniform(0.05, 0.25, len(line)) * widths[line]
     lines_in_view = rng.integers(4, 40)  # Then a scroll, or the next column.
     y = line % lines_in_view * rng.uniform(0.4, 2) + scatter
-    return path_through(np.c_[x, y], (trial.fixations.end_s - trial.fixations.start_s)[rows[1:]][on_line])
+    return _with_lapses(
+        rng, np.c_[x, y], (trial.fixations.end_s - trial.fixations.start_s)[rows[1:]][on_line]
+    )
 
 
 def reading_in_glasses(sources: Sources, rng: Generator) -> Gaze:
@@ -70,7 +72,7 @@ def viewing_pictures(sources: Sources, rng: Generator) -> Gaze:
 
 
 def following_things(_: Sources, rng: Generator) -> Gaze:
-    """Pursuit, with saccades that catch up or fall back: a film, traffic, a game, a train's window."""
+    """Pursuit, with saccades that catch up or fall back: a film, a game, people."""
     thing = np.cumsum(rng.random(FIXATIONS) < rng.uniform(0.1, 0.5))
     velocity = (rng.normal(size=(FIXATIONS + 1, 2)) * between(rng, 0.7, 8) * (1, rng.uniform(0.1, 1)))[thing]
     duration_s = _durations(rng, between(rng, 0.3, 0.7))
@@ -80,6 +82,13 @@ def following_things(_: Sources, rng: Generator) -> Gaze:
     since_found = np.cumsum(travel, axis=0) - np.cumsum(travel, axis=0)[np.searchsorted(thing, thing)]
     error = rng.normal(size=(FIXATIONS, 2)) * between(rng, 0.1, 1)
     return path_through(places + since_found * rng.choice([1, 1, 1, 0]) + error, duration_s, held)
+
+
+def watching_things_pass(_: Sources, rng: Generator) -> Gaze:
+    """A sawtooth without steps: the eyes follow one thing after another, all going the same way."""
+    duration_s = _durations(rng, between(rng, 0.25, 2.5))
+    travel = np.outer(duration_s, rng.normal(size=2) * (1, 0.3)) * between(rng, 3, 15)
+    return path_through(rng.normal(size=travel.shape) * between(rng, 0.2, 2) - travel / 2, duration_s, travel)
 
 
 def staring(_: Sources, rng: Generator) -> Gaze:
@@ -110,10 +119,18 @@ NOT_READING: dict[Activity, float] = {
     working_in_glasses: 0.25,
     viewing_pictures: 0.3,
     following_things: 0.15,
+    watching_things_pass: 0.03,
     staring: 0.08,
-    wandering: 0.15,
+    wandering: 0.12,
     running_down_a_page: 0.07,
 }
+
+
+def _with_lapses(rng: Generator, deg: Floats, duration_s: Floats) -> Gaze:
+    """Out of the laboratory, readers dwell on a word or glance away for a moment."""
+    dwells, glances = rng.random((2, len(deg), 1)) < rng.uniform(-0.02, 0.04, (2, 1, 1))
+    duration_s = duration_s + dwells[:, 0] * rng.uniform(0.3, 1.2, len(deg))
+    return path_through(deg + glances * rng.normal(0, 6, deg.shape), duration_s)
 
 
 def _part_of(tasks: list[Task], rng: Generator) -> Gaze:

@@ -13,6 +13,9 @@ from wordometer.gaze.events import Fixations, Gaze
 from wordometer.gaze.fixations import fixations_in
 
 EPISODE_S = 90
+# Reading comes in long bouts and most other hours hold none, but a detector must also find a few lines.
+# For each kind of episode: the chance of reading after something else, and the longest of each in seconds.
+KINDS = ((0.0, 0, 40), (0.5, 30, 30), (0.5, 15, 20), (0.9, 150, 8))
 RATES_HZ = (30, 30, 30, 30, 50, 60, 60, 60, 120, 200)
 
 
@@ -33,21 +36,22 @@ class Episode:
 def episode(sources: Sources, rng: Generator) -> Episode:
     """All its reading runs to the right."""
     rate_hz = int(rng.choice(RATES_HZ))
+    chance, reading_s, other_s = KINDS[rng.integers(len(KINDS))]
     parts: list[Floats] = []
     labels: list[bool] = []
     while sum(map(len, parts)) < EPISODE_S * rate_hz:
-        labels.append(rng.random() < (0.15 if labels and labels[-1] else 0.5))
-        parts.append(_activity(sources, labels[-1], rate_hz, rng))
+        labels.append(rng.random() < (chance / 2 if labels and labels[-1] else chance))
+        seconds = between(rng, 4, reading_s) if labels[-1] else between(rng, 1.5, other_s)
+        parts.append(_activity(sources, labels[-1], seconds, rate_hz, rng))
     deg = as_tracked(in_the_head(np.concatenate(parts), rate_hz, rng), rate_hz, rng)
     return Episode(Gaze(np.arange(len(deg)) / rate_hz, deg), np.repeat(labels, [*map(len, parts)]))
 
 
-def _activity(sources: Sources, reading: bool, rate_hz: int, rng: Generator) -> Floats:
+def _activity(sources: Sources, reading: bool, seconds: float, rate_hz: int, rng: Generator) -> Floats:
     """Samples of one activity at some size, speed, tilt and place."""
     shares = READING if reading else NOT_READING
     path = [*shares][rng.choice(len(shares), p=[*shares.values()])](sources, rng)
     speed = between(rng, 0.7, 1.35)
-    seconds = between(rng, 4, 45) if reading else between(rng, 1.5, 40)
     time_s = np.arange(
         path.time_s[0], min(path.time_s[0] + seconds * speed, path.time_s[-1]), speed / rate_hz
     )

@@ -1,7 +1,5 @@
 """Fits each detector. The shipped models and the benchmarks' held-out ones both come from here."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LogisticRegression
@@ -10,15 +8,11 @@ from sklearn.svm import SVC
 from training.detection.episodes import Episode, episode
 from training.detection.network import fit_sawtooth
 from training.detection.sources import Sources, surely_labelled
-from wordometer.arrays import Bools, Floats
-from wordometer.gaze.events import Fixations
 from wordometer.reading.combined import Combined
 from wordometer.reading.hmm import Hmm, Symbols
 from wordometer.reading.hmm_fitting import fit_supervised, smoothed
-from wordometer.reading.sawtooth import Sawtooth
 from wordometer.reading.svm import Svm, window_features
-
-Labelled = Sequence[tuple[Fixations, Bools]]
+from wordometer.reading.vote import Labelled, with_fitted_vote
 
 EPISODES, STEPS = 4000, 8000
 PAPER_EPISODES = 40  # Beside gear2 as recorded: about as much again and half as much more.
@@ -30,9 +24,8 @@ VOTE_EPISODES = 300
 def fit_combined(sources: Sources, rng: Generator) -> Combined:
     sawtooth = fit_sawtooth(simulated(sources, EPISODES, rng), STEPS, rng)
     labelled = for_the_papers(sources, rng)
-    return _with_vote(
-        sawtooth, fit_svm(labelled, rng), fit_hmm(labelled), simulated(sources, VOTE_EPISODES, rng)
-    )
+    voters = Combined(sawtooth, fit_svm(labelled, rng), fit_hmm(labelled), vote=np.array([1.0, 0, 0, 0]))
+    return with_fitted_vote(voters, simulated(sources, VOTE_EPISODES, rng))
 
 
 def simulated(sources: Sources, episodes: int, rng: Generator) -> Labelled:
@@ -58,21 +51,8 @@ def fit_svm(labelled: Labelled, rng: Generator) -> Svm:
     fitted, others = np.split(rng.permutation(len(reading)), [SVM_WINDOWS])
     machine = SVC(C=SVM_C, gamma=1, class_weight="balanced").fit(features[fitted] / spread, reading[fitted])
     margin = machine.decision_function(features[others] / spread)
-    slope, bias = _logistic(margin[:, None], reading[others], class_weight="balanced")
+    platt = LogisticRegression(class_weight="balanced").fit(margin[:, None], reading[others])
+    slope, bias = platt.coef_[0], platt.intercept_
     return Svm(
         spread, machine.support_vectors_, slope * machine.dual_coef_[0], slope * machine.intercept_ + bias
     )
-
-
-def _with_vote(sawtooth: Sawtooth, svm: Svm, hmm: Hmm, labelled: Labelled) -> Combined:
-    voters = Combined(sawtooth, svm, hmm, np.zeros(4))
-    evidence = np.concatenate([voters.evidence(fixations)[:, :-1] for fixations, _ in labelled])
-    return Combined(
-        sawtooth, svm, hmm, _logistic(evidence, np.concatenate([reading for _, reading in labelled]))
-    )
-
-
-def _logistic(columns: Floats, reading: Bools, class_weight: str | None = None) -> Floats:
-    """The weight of each column, and then the bias."""
-    fit = LogisticRegression(class_weight=class_weight).fit(columns, reading)
-    return np.append(fit.coef_, fit.intercept_)

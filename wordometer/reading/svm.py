@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordometer.arrays import Floats
+from wordometer.arrays import Floats, Ints
 from wordometer.gaze.events import Fixations
 from wordometer.gaze.saccades import saccades_into
 from wordometer.reading.odds import probability
@@ -28,10 +28,13 @@ class Svm:
     bias: Floats
 
     def log_odds(self, fixations: Fixations) -> Floats:
+        """The mean over all the windows that hold each fixation."""
         points = window_features(fixations) / self.spread
         distances = (points**2).sum(1)[:, None] - 2 * points @ self.vectors.T + (self.vectors**2).sum(1)
-        odds: Floats = np.exp(-distances) @ self.weights + self.bias
-        return odds
+        sums = np.r_[0, np.cumsum(np.exp(-distances) @ self.weights + self.bias)]
+        _, first, after = _windows(fixations)
+        mean: Floats = (sums[after] - sums[first]) / (after - first)
+        return mean
 
     def reading(self, fixations: Fixations) -> Floats:
         return probability(self.log_odds(fixations))
@@ -42,8 +45,7 @@ def window_features(fixations: Fixations) -> Floats:
 
     The paper does not say how it scales them. We take logarithms, as they are all skewed.
     """
-    middle_s = (fixations.start_s + fixations.end_s) / 2
-    first, after = np.searchsorted(middle_s, [middle_s - WINDOW_S / 2, middle_s + WINDOW_S / 2])
+    middle_s, first, after = _windows(fixations)
     rows = first[:, None] + np.arange((after - first).max() + 1)
     inside = rows < after[:, None]
     count = after - first
@@ -62,6 +64,13 @@ def window_features(fixations: Fixations) -> Floats:
         _wavelet_amplitude(fixations, middle_s),
     ]
     return np.log(np.column_stack(columns) + NEAR_ZERO)
+
+
+def _windows(fixations: Fixations) -> tuple[Floats, Ints, Ints]:
+    """The middle of each window, its first fixation, and the one after its last."""
+    middle_s = (fixations.start_s + fixations.end_s) / 2
+    first, after = np.searchsorted(middle_s, [middle_s - WINDOW_S / 2, middle_s + WINDOW_S / 2])
+    return middle_s, first, after
 
 
 def _wavelet_amplitude(fixations: Fixations, middle_s: Floats) -> Floats:
