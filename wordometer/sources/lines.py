@@ -2,17 +2,19 @@
 
 import gzip
 import io
-import json
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import IO, Any, TypeVar
+import re
+from collections.abc import Iterator
+from typing import IO, Any
 
+import numpy as np
+
+from wordometer.arrays import Floats
 from wordometer.sources.files import MAX_GAZE_BYTES, File, packs_too_well
 
 BLOCK_CHARACTERS = 2**20
 MAX_LINE_CHARACTERS = 2**16  # Real lines have under a thousand.
 
-Parsed = TypeVar("Parsed")
+_NUMBER = r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)"
 
 
 def line_blocks(file: File, stream: IO[bytes]) -> Iterator[list[str]]:
@@ -24,24 +26,25 @@ def line_blocks(file: File, stream: IO[bytes]) -> Iterator[list[str]]:
             yield (block + rest).removesuffix("\n").split("\n")
 
 
-def json_lines(
-    file: File, keys: tuple[str, str], parse: Callable[[list[Any]], Parsed], notes: list[str]
-) -> Iterator[Parsed]:
-    """Parses, a block at a time, those objects of a gzipped file that mention either key."""
-    one, other = (f'"{key}"' for key in keys)
+def packed_lines(file: File, notes: list[str]) -> Iterator[list[str]]:
+    """Blocks of the lines of a gzipped file."""
     with file.open() as packed:
         unpacked = _Unpacked(file, packed)
-        for lines in line_blocks(file, io.BufferedReader(unpacked)):
-            wanted = [line for line in lines if (one in line or other in line) and line.rstrip()[-1] == "}"]
-            yield parse(_objects(wanted))
+        yield from line_blocks(file, io.BufferedReader(unpacked))
     if unpacked.cut_short:
         notes.append(f"{file.name} is cut short. The gaze before the cut was used.")
 
 
-def _objects(lines: list[str]) -> list[Any]:
-    with suppress(ValueError):
-        return list(json.loads(f"[{','.join(lines)}]"))
-    return list(json.loads(f"[{','.join(lines[:-1])}]"))  # The recorder stopped in the last line.
+def json_field(lines: list[str], key: str, *, pair: bool = False) -> Floats:
+    """From a JSON object on each line, the number (n,) or pair (n, 2) under a key; NaN where there is none.
+
+    Parsing whole objects, most of which is not needed, takes three times as long.
+    """
+    value = rf"\[ *{_NUMBER} *, *{_NUMBER} *\]" if pair else rf"{_NUMBER} *[,}}]"
+    matches = map(re.compile(rf'"{key}" *: *{value}').search, lines)
+    missing = ("nan",) * (1 + pair)
+    numbers = np.array([float(text) for match in matches for text in (match.groups() if match else missing)])
+    return numbers.reshape(-1, 2) if pair else numbers
 
 
 class _Unpacked(io.RawIOBase):

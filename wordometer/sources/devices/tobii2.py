@@ -4,15 +4,13 @@ import gzip
 import struct
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 import numpy as np
 
-from wordometer.arrays import Floats
 from wordometer.sources.capture import VIDEO_SUFFIX, Capture, Clip, Samples
 from wordometer.sources.files import HEAD_BYTES, File
 from wordometer.sources.lens import Lens
-from wordometer.sources.lines import json_lines
+from wordometer.sources.lines import json_field, packed_lines
 
 FORMAT = "Tobii Pro Glasses 2"
 TYPICAL_LENS = Lens((1920, 1080), (1135.0, 1135.0), (960.0, 540.0))
@@ -47,22 +45,14 @@ def _segments(file: File) -> list[File]:
 def _samples(segment: File, notes: list[str]) -> Iterator[Samples]:
     clips = tuple(Clip(video) for video in segment.holding(f"fullstream{VIDEO_SUFFIX}")[:1])
     offset_s = np.nan
-    for gaze, offsets_s in json_lines(segment / _GAZE_FILE, ("gp", "vts"), _parse, notes):
-        offset_s = float(np.median(offsets_s)) if len(offsets_s) else offset_s
-        time_s, status = gaze[:, 0] / 1e6, gaze[:, 1:2]
-        yield Samples(
-            time_s, np.where(status == 0, gaze[:, 2:], np.nan), time_s + offset_s, clips, segment.name
-        )
-
-
-def _parse(lines: list[Any]) -> tuple[Floats, Floats]:
-    """Rows of time, status, x and y; and how far the video's clock is ahead, each time it is given."""
-    gaze = [(line["ts"], line.get("s", 0), line["gp"][0], line["gp"][1]) for line in lines if "gp" in line]
-    offsets_s = (
-        np.array([line["vts"] - line["ts"] for line in lines if "vts" in line and not line.get("s")], float)
-        / 1e6
-    )
-    return np.array(gaze, float).reshape(len(gaze), 4), offsets_s[np.isfinite(offsets_s)]
+    for lines in packed_lines(segment / _GAZE_FILE, notes):
+        syncs, gaze = ([line for line in lines if key in line] for key in ('"vts"', '"gp"'))
+        offsets_s = (json_field(syncs, "vts") - json_field(syncs, "ts")) / 1e6
+        if np.isfinite(offsets_s).any():
+            offset_s = float(np.nanmedian(offsets_s))
+        time_s, xy = json_field(gaze, "ts") / 1e6, json_field(gaze, "gp", pair=True)
+        xy[json_field(gaze, "s") > 0] = np.nan
+        yield Samples(time_s, xy, time_s + offset_s, clips, segment.name)
 
 
 def _start(file: File) -> datetime | None:
