@@ -1,13 +1,11 @@
 """Word boxes as they come from a text layer or from ink, before they are put in order."""
 
 from dataclasses import dataclass, fields
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
+from docs_db.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +21,12 @@ class Boxes:
     right: Floats
     middle: Floats
     size: Floats
-    spaced: NDArray[np.bool_]
+    spaced: Bools
 
     def __len__(self) -> int:
         return len(self.text)
 
-    def __getitem__(self, rows: Ints | NDArray[np.bool_]) -> "Boxes":
+    def __getitem__(self, rows: Ints | Bools) -> "Boxes":
         return Boxes(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 

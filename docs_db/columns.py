@@ -8,7 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from docs_db.boxes import Boxes, Floats, Ints
+from docs_db.arrays import Bools, Ints
+from docs_db.boxes import Boxes
 
 ROW_STEP_EM = 0.5  # superscripts are raised by less, and lines are set further apart
 ROW_DEPTH_EM = 1.0
@@ -100,7 +101,7 @@ def _gaps(boxes: Boxes, row: Ints, em: float) -> list[tuple[float, int, int]]:
 
 
 def _without_strays(
-    boxes: Boxes, row: Ints, right: Floats, first: int, last: int, em: float
+    boxes: Boxes, row: Ints, right: Bools, first: int, last: int, em: float
 ) -> tuple[int, int]:
     """Leaves out a title above and a heading below that merely happen not to cross the gutter."""
     beside = (row >= first) & (row <= last)

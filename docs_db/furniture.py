@@ -16,6 +16,7 @@ MARGIN_ROWS = 3  # in a letterhead or a legal footer
 APART = 1.2  # times the spacing of the body's lines
 WIDEST_SPACING_EM = 2.4  # double spacing
 ASIDE_EM = 3  # a page number stands at least this far from the rest of its row
+NUMBER_EM = 1.7  # three digits
 SAME_PLACE_MM = 2.0
 HEADING_SIZE = 1.25  # times the body's type; running heads are hardly larger than the text
 
@@ -30,7 +31,8 @@ class _Row:
     """A row in the margin. `inset_mm` is from the top, or negative and from the foot.
 
     `numbers` are those at its ends, `wording` the rest, and `numbered` says that it shows a page
-    number so plainly that no other page need confirm it.
+    number so plainly that no other page need confirm it. Without a body beside it, a row that
+    repeats may be all that its pages have to say.
     """
 
     lines: list[int]
@@ -38,6 +40,7 @@ class _Row:
     numbers: set[int]
     wording: str
     numbered: bool
+    beside_body: bool
 
 
 def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
@@ -57,6 +60,7 @@ def _is_furniture(row: _Row, around: list[tuple[int, _Row]]) -> bool:
     """Whether a page nearby has the same words in that place, or a number that counts on from its own."""
     return row.numbered or any(
         abs(other.inset_mm - row.inset_mm) < SAME_PLACE_MM
+        and (row.beside_body or other.beside_body)
         and (
             (row.wording and row.wording == other.wording)
             or any(n + on in other.numbers for n in row.numbers)
@@ -80,7 +84,10 @@ def _margin_rows(page: Page) -> Iterator[_Row]:
         for depth, (at_mm, numbers) in enumerate(outer):
             lines = [page.lines[number] for number in numbers]
             if all(line.height_mm < HEADING_SIZE * em for line in lines):
-                yield _described(lines, numbers, at_mm - end_mm, outermost=depth == 0)
+                ends, wording, numbered = _wording(lines, em)
+                yield _Row(
+                    numbers, at_mm - end_mm, ends, wording, numbered and not depth, len(outer) < len(rows)
+                )
 
 
 def _rows(page: Page) -> tuple[list[tuple[float, list[int]]], float]:
@@ -104,14 +111,18 @@ def _across(page: Page, axis: int, slope: float) -> list[float]:
     return [line.start_mm[axis] - slope * (line.start_mm[1 - axis] - centre_mm) for line in page.lines]
 
 
-def _described(lines: list[Line], numbers: list[int], inset_mm: float, *, outermost: bool) -> _Row:
+def _wording(lines: list[Line], em: float) -> tuple[set[int], str, bool]:
+    """A row's `numbers`, `wording` and `numbered`. Of a scan's, only the length is known."""
+    if not lines[0].words[0].text:
+        length_em = sum(dist(line.start_mm, line.end_mm) for line in lines) / em
+        return set(), f"{length_em / ASIDE_EM:.0f} long", length_em < NUMBER_EM
     phrases = [phrase for line in lines for phrase in _phrases(line)]
     words = " ".join(phrases).split() or [""]
     ends = {int(word) for word in (words[0], words[-1], *phrases) if word.isdecimal() and len(word) < 6}
     alone = len(phrases) == 1 and _PAGE_NUMBER.fullmatch(phrases[0]) is not None
     named = any(_NAMED_NUMBER.fullmatch(phrase) for phrase in phrases)
     wording = "".join(phrase for phrase in phrases if not _PAGE_NUMBER.fullmatch(phrase))
-    return _Row(numbers, inset_mm, ends, wording, outermost and (alone or named))
+    return ends, wording, alone or named
 
 
 def _phrases(line: Line) -> list[str]:

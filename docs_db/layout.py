@@ -3,7 +3,8 @@
 from dataclasses import replace
 from statistics import median_high
 
-from docs_db.boxes import Boxes, Floats, levelling
+from docs_db.arrays import Floats
+from docs_db.boxes import Boxes, levelling
 from docs_db.columns import rows_in_order
 from docs_db.page import Line, Word
 from docs_db.script import is_right_to_left, is_word, spelled_out

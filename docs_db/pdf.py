@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from numpy.typing import NDArray
 
+from docs_db import ink
+from docs_db.arrays import Image
 from docs_db.errors import DocumentError
 from docs_db.furniture import without_furniture
 from docs_db.hyphens import with_words_unbroken
@@ -19,6 +20,10 @@ from docs_db.text_layer import MM_PER_PT, text_boxes
 MOST_BYTES = 2_000_000_000  # a colour scan of a thick book is about half that
 MOST_PAGES = 20_000
 LONGEST_SIDE_MM = 1500  # A0 is 1189
+STAMP_WORDS = 30  # a scan may carry a library's or a scanner's stamp as text
+SCAN_GAIN = 4  # then its ink shows many times those words; the labels of a figure do not
+SCAN_PX_PER_MM = 9  # letters and words of 8 pt type come apart
+SCAN_SIDE_PX = 3600
 _ENDS_BYTES = 8192  # how far from its ends a PDF's first and last marks may be
 
 
@@ -98,10 +103,20 @@ def printed(page: pdfium.PdfPage) -> Page:
     """Every line on a page, its running head and number too."""
     width_mm, height_mm = (side * MM_PER_PT for side in page.get_size())
     lines = [line for boxes, angle_rad in text_boxes(page) for line in lines_of(boxes, angle_rad)]
-    return Page(width_mm, height_mm, tuple(lines))
+    typed = Page(width_mm, height_mm, tuple(lines))
+    if typed.words > STAMP_WORDS or not _may_hide_print(page):
+        return typed
+    px_per_mm = min(SCAN_PX_PER_MM, SCAN_SIDE_PX / max(width_mm, height_mm))
+    inked = Page(width_mm, height_mm, tuple(ink.lines_in(render(page, px_per_mm), px_per_mm)))
+    return inked if inked.words > SCAN_GAIN * typed.words else typed
 
 
-def render(page: pdfium.PdfPage, px_per_mm: float) -> NDArray[np.uint8]:
+def _may_hide_print(page: pdfium.PdfPage) -> bool:
+    """Print without text is a picture of it, or letters drawn as outlines."""
+    return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]), None) is not None
+
+
+def render(page: pdfium.PdfPage, px_per_mm: float) -> Image:
     """The page as displayed, in grey."""
     with closing(page.render(scale=px_per_mm * MM_PER_PT, grayscale=True)) as bitmap:
         return np.array(bitmap.to_numpy(), np.uint8).reshape(bitmap.height, bitmap.width)

@@ -11,7 +11,8 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from docs_db.boxes import Boxes, Floats, Ints, levelling
+from docs_db.arrays import Bools, Floats, Ints
+from docs_db.boxes import Boxes, levelling
 from docs_db.script import IDEOGRAPH, TOKEN, UNSPACED
 
 MM_PER_PT = 25.4 / 72
@@ -123,7 +124,7 @@ def _length(extent: Floats, size: Floats, along: Floats) -> Floats:
     return np.maximum(length, 0)
 
 
-def _set_downward(centre: Floats, angle: Floats, size: Floats, square: Any) -> Any:
+def _set_downward(centre: Floats, angle: Floats, size: Floats, square: Bools) -> Bools:
     """Which words are in vertical writing: upright, but each drawn under the one before."""
     step = np.diff(centre, axis=0) / np.maximum(size[1:, None], SMALLEST_TYPE_MM)
     cos, sin = np.cos(angle[1:]), np.sin(angle[1:])
@@ -138,7 +139,7 @@ def _set_downward(centre: Floats, angle: Floats, size: Floats, square: Any) -> A
     )
 
 
-def _directions(angle: Floats, wanted: Any) -> Iterator[tuple[Ints, float]]:
+def _directions(angle: Floats, wanted: Bools) -> Iterator[tuple[Ints, float]]:
     rows = np.flatnonzero(wanted)
     while len(rows):
         commonest = np.radians(np.bincount(np.rint(np.degrees(angle[rows])).astype(int) % 360).argmax())

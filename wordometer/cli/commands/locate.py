@@ -1,0 +1,92 @@
+"""`wordometer locate`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from docs_db.library import Library
+from wordometer.cli.output import complain, json_option, print_json, say
+from wordometer.errors import WordometerError, explain
+from wordometer.home import Home
+
+if TYPE_CHECKING:
+    from docs_db.arrays import Image
+
+MOST_PIXELS = 210_000_000  # the largest phone cameras give 200 million
+MOST_BYTES = 200_000_000
+_NOWHERE: dict[str, object] = dict.fromkeys(("document", "page", "x_mm", "y_mm"))
+
+
+@click.command()
+@click.argument(
+    "images", metavar="IMAGE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+@json_option
+@click.pass_obj
+def command(home: Home, images: tuple[Path, ...], as_json: bool) -> None:
+    """Name the registered page at the centre of each picture, and the place on it.
+
+    Millimetres run from the top left corner of the page.
+
+    \b
+    Example:
+      wordometer locate photo.jpg
+    """
+    # OpenCV reads these as it loads, and then refuses a picture by its header, in silence.
+    os.environ.update(OPENCV_IO_MAX_IMAGE_PIXELS=str(MOST_PIXELS), OPENCV_LOG_LEVEL="OFF")
+    places = []
+    with Library(home.library) as library:
+        for path in images:
+            try:
+                image = _read(path)
+            except (WordometerError, OSError) as error:
+                complain(explain(error))
+                places.append(_NOWHERE | {"error": explain(error)})
+                continue
+            places.append(place := _place(library, image))
+            if not as_json:
+                where = "{document}, page {page}, {x_mm} mm across and {y_mm} mm down".format_map(place)
+                say(f"{path}: {where if place['document'] else 'no registered page'}")
+    if as_json:
+        print_json(places)
+    if any("error" in place for place in places):
+        sys.exit(1)
+
+
+def _read(path: Path) -> "Image":
+    """In grey, and turned as its EXIF data says."""
+    import cv2
+    import numpy as np
+
+    size = path.stat().st_size
+    if size > MOST_BYTES:
+        raise WordometerError(
+            f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Give a smaller JPEG or PNG."
+        )
+    try:
+        image = (
+            cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE) if size else None
+        )
+    except cv2.error:
+        raise WordometerError(
+            f"{path} is over the limit of {MOST_PIXELS // 10**6} megapixels. Shrink it."
+        ) from None
+    if image is None:
+        cause = "is not a picture, or is damaged" if size else "is empty"
+        raise WordometerError(f"{path} {cause}. Give a JPEG, PNG, WebP or TIFF file.")
+    return np.asarray(image, np.uint8)
+
+
+def _place(library: Library, image: "Image") -> dict[str, object]:
+    import numpy as np
+
+    centre_px = ((image.shape[1] - 1) / 2, (image.shape[0] - 1) / 2)
+    sighting = library.locate(image, centre_px)
+    document = library.document(sighting.page.digest) if sighting else None
+    if not sighting or not document:
+        return _NOWHERE
+    x_mm, y_mm = sighting.to_page_mm(np.array([centre_px]))[0].round(2).tolist()
+    return {"document": document.name, "page": sighting.page.number, "x_mm": x_mm, "y_mm": y_mm}
