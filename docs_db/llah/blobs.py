@@ -1,21 +1,21 @@
 """Word blobs: print, blurred until the letters of a word run together."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from docs_db.arrays import Bools, Floats, Image, Ints
-
-Points = NDArray[np.complexfloating[Any, Any]]  # x + iy, so that distances and turns are plain arithmetic
+from docs_db.llah.points import Points, as_points, as_xy, cross, projected, remoteness
 
 # These suit type about 10 px high. Other sizes are scaled to it first.
 _LINE_PITCH = np.ones((11, 11), np.uint8)  # anything wider both ways is a shadow, a bar or a picture
 _SHARE_OF_DARKEST = 0.5  # lower joins neighbouring words, higher splits them
 _FAINTEST_INK = 0.03  # of the paper's brightness; below it lies sensor noise
 _SMALLEST_PX2 = 4
+# Faint rules, creases and the grain of a desk are far paler than the words of the same picture.
+_SHARE_OF_WORDS_INK = 0.25
+_SURELY_WORDS = 20  # this many of the darkest blobs
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,14 @@ class Blobs:
     def moved(self, scale: float, shift: complex) -> "Blobs":
         return Blobs(self.centre * scale + shift, self.reach * scale, self.area * scale**2)
 
+    def projected(self, homography: Floats) -> "Blobs":
+        """Areas stay as they were."""
+        centre = projected(homography, self.centre)
+        return Blobs(centre, projected(homography, self.centre + self.reach) - centre, self.area)
+
+
+NO_BLOBS = Blobs(np.empty(0, complex), np.empty(0, complex), np.empty(0))
+
 
 def find_blobs(image: Image, blur_px: float) -> Blobs:
     """The dark blobs of a grey picture, in pixels, whatever the light and however faint the ink."""
@@ -49,8 +57,11 @@ def find_blobs(image: Image, blur_px: float) -> Blobs:
         cv2.compare(ink, threshold, cv2.CMP_GT), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
     )
     if not outlines:
-        return Blobs(np.empty(0, complex), np.empty(0, complex), np.empty(0))
-    return _measured(as_points(np.concatenate(outlines)), np.fromiter(map(len, outlines), int))
+        return NO_BLOBS
+    blobs = _measured(as_points(np.concatenate(outlines)), np.fromiter(map(len, outlines), int))
+    x, y = as_xy(blobs.centre).round().astype(int).T
+    depth = ink[y, x]
+    return blobs[depth >= _SHARE_OF_WORDS_INK * np.sort(depth)[-_SURELY_WORDS:].min(initial=255)]
 
 
 def _measured(corners: Points, corner_counts: Ints) -> Blobs:
@@ -68,26 +79,20 @@ def _measured(corners: Points, corner_counts: Ints) -> Blobs:
     return Blobs(centre, np.sqrt(3 * (square - centre * centre)), area[kept])
 
 
-def cross(first: Points, second: Points) -> Floats:
-    """The signed area of the parallelogram that two vectors span."""
-    return (first.conj() * second).imag
+def most_alike(blobs: Blobs, others: Blobs) -> Ints:
+    """For each blob, the closest of the others in place and in length."""
+    ours, theirs = (np.column_stack([as_xy(b.centre), 2 * abs(b.reach)]) for b in (blobs, others))
+    return remoteness(ours, theirs).argmin(1)
 
 
-def as_points(xy: NDArray[Any]) -> Points:
-    """(n, 2) to (n,)."""
-    return np.ascontiguousarray(xy, float).view(complex).ravel()
-
-
-def as_xy(points: Points) -> Floats:
-    """(n,) to (n, 2)."""
-    return np.ascontiguousarray(points, complex).view(float).reshape(-1, 2)
-
-
-def nearest(blobs: Blobs, others: Blobs) -> tuple[Ints, Floats]:
-    """For each blob, the most alike of the others in place and length, and how far apart their ends are."""
-    ours, theirs = (
-        np.column_stack([as_xy(b.centre), abs(b.reach)]).astype(np.float32) for b in (blobs, others)
-    )
-    squares = (theirs * theirs).sum(1) - 2 * ours @ theirs.T
-    index = squares.argmin(1)
-    return index, np.linalg.norm(ours - theirs[index], axis=1)
+def neighbours(blobs: Blobs, centres: Ints, count: int, barred: Bools | None = None) -> Ints:
+    """(n, count), nearest first, and none that is `barred` (n, all). A few passes are faster than a sort."""
+    places = as_xy(blobs.centre)
+    remote = remoteness(places[centres], places)
+    if barred is not None:
+        np.putmask(remote, barred, np.inf)
+    rows, found = np.arange(len(centres)), [centres]
+    for _ in range(count):
+        remote[rows, found[-1]] = np.inf
+        found.append(remote.argmin(1))
+    return np.column_stack(found[1:])

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docs_db.arrays import Image, Ints
-from docs_db.llah.blobs import Blobs, as_points, as_xy, find_blobs, nearest
-from docs_db.llah.keys import NEIGHBOURS, arrangements, distances_from
+from docs_db.arrays import Floats, Image, Ints
+from docs_db.llah.blobs import NO_BLOBS, Blobs, find_blobs, most_alike
+from docs_db.llah.keys import NEIGHBOURS, arrangements
+from docs_db.llah.points import Points, as_points, as_xy
 from docs_db.page import Page
 
 BLOB_BITS = 12
@@ -39,9 +40,13 @@ class Print:
         """Keys and members around these blobs, among the blobs of each blur in turn."""
         bits = 1 << np.arange(len(_BLURS_PX))
         blur, row = np.nonzero(self.blurs[centres] & bits[:, None])
-        distances = distances_from(self.blobs, centres[row])
-        distances[self.blurs & bits[blur, None] == 0] = np.inf
-        return arrangements(self.blobs, centres[row], distances)
+        return arrangements(self.blobs, centres[row], (self.blurs & bits[:, None] == 0)[blur])
+
+    def off_page_px(self, places: Points) -> Floats:
+        """How far beyond the edge of the sheet each place lies."""
+        return np.asarray(
+            abs(places - as_points(as_xy(places).clip(0, (self.size_px.real, self.size_px.imag))))
+        )
 
     def packed(self) -> bytes:
         rows = np.empty(len(self.blobs), _STORED)
@@ -81,9 +86,9 @@ def describe(render: Callable[[float], Image], page: Page) -> Features:
     if not len(stored.blobs):
         return Features(packed, np.empty(0, np.uint64), np.empty(0, int))
     keys, members = stored.arrangements(np.arange(len(stored.blobs)))
-    steadiest_first, centres = keys.T.ravel(), members[:, :, 0].T.ravel()
-    kept = np.sort(np.unique(steadiest_first, return_index=True)[1])[: max(_KEYS_A_PAGE, len(stored.blobs))]
-    return Features(packed, steadiest_first[kept], centres[kept])
+    firsts = np.sort(np.unique(keys, return_index=True)[1])
+    kept = firsts[: max(_KEYS_A_PAGE, len(stored.blobs))]
+    return Features(packed, keys[kept], members[kept, 0])
 
 
 def _type_mm(page: Page) -> float:
@@ -93,14 +98,17 @@ def _type_mm(page: Page) -> float:
 
 def _blobs_of_every_blur(image: Image) -> tuple[Blobs, Ints]:
     """A blob that several blurs give is kept once."""
-    blobs, blurs = Blobs(np.empty(0, complex), np.empty(0, complex), np.empty(0)), np.empty(0, np.uint8)
+    blobs, blurs = NO_BLOBS, np.empty(0, np.uint8)
     for bit, blur_px in enumerate(_BLURS_PX):
         found = find_blobs(image, blur_px).moved(1, 0.5 + 0.5j)
         found = found[np.argsort(-found.area)[: (1 << BLOB_BITS) - len(blobs)]]
         if len(found) <= NEIGHBOURS:
             continue
         if len(blobs):
-            twin, apart_px = nearest(found, blobs)
+            twin = most_alike(found, blobs)
+            apart_px = np.hypot(
+                abs(found.centre - blobs.centre[twin]), abs(found.reach) - abs(blobs.reach[twin])
+            )
             blurs[twin[apart_px < _SAME_BLOB_PX]] |= 1 << bit
             found = found[apart_px >= _SAME_BLOB_PX]
         blobs = Blobs(

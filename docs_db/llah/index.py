@@ -1,15 +1,16 @@
 """The index of registered pages."""
 
+from cmath import isfinite
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from docs_db.arrays import Image
 from docs_db.errors import DocumentError
-from docs_db.llah import store
 from docs_db.llah.features import Features
+from docs_db.llah.following import follow
 from docs_db.llah.search import search
 from docs_db.llah.sighting import Sighting
+from docs_db.llah.store import Store
 from docs_db.page import PageId
 
 
@@ -17,7 +18,7 @@ class Index:
     """Opening it reads and creates nothing. Each call sees what any process has added or removed by then."""
 
     def __init__(self, folder: Path) -> None:
-        self._store = store.Store(folder)
+        self._store = Store(folder)
 
     def add(self, digest: str, pages: Iterable[Features]) -> None:
         """All of the pages or none. They replace any that the document had."""
@@ -27,8 +28,7 @@ class Index:
         self._store.remove(digest)
 
     def digests(self) -> set[str]:
-        with self._store.reading() as db:
-            return store.digests(db)
+        return self._store.digests()
 
     def check(self) -> list[str]:
         """What is wrong with the files, and what to do about it."""
@@ -43,11 +43,10 @@ class Index:
 
     def locate(self, image: Image, at_px: tuple[float, float], near: PageId | None = None) -> Sighting | None:
         """The page under a point of a grey picture. Of pages that look the same, the closest to `near`."""
-        with self._store.reading() as db:
-            runs = self._store.runs(db)
-            return search(image, complex(*at_px), runs, partial(store.page_in, db)) if runs else None
+        with self._store.snapshot() as snapshot:
+            at = complex(*at_px)
+            return search(image, at, snapshot, near) if snapshot.runs and isfinite(at) else None
 
     def follow(self, image: Image, at_px: tuple[float, float], last: Sighting) -> Sighting | None:
         """The same page in a later frame, if it is still under the point."""
-        found = self.locate(image, at_px, last.page)
-        return found if found and found.page == last.page else None
+        return follow(image, complex(*at_px), last)

@@ -4,14 +4,15 @@ from itertools import combinations
 
 import numpy as np
 
-from docs_db.arrays import Floats, Ints
-from docs_db.llah.blobs import Blobs, Points, cross
+from docs_db.arrays import Bools, Floats, Ints
+from docs_db.llah.blobs import Blobs, neighbours
+from docs_db.llah.points import Points, cross
 
 KEY_BITS = 30
 
 # The paper takes 6 of 7 or 7 of 8. In a scene camera a quarter of the blobs split or join, so fewer survive more often.
 NEIGHBOURS, CHOSEN = 6, 5
-_CHOICES = np.array(list(combinations(range(NEIGHBOURS), CHOSEN)))  # the nearest five come first
+_CHOICES = np.array(list(combinations(range(NEIGHBOURS), CHOSEN)))
 
 # Each invariant is cut into levels that are equally full on pages of manuals.
 _NEXT_TRIANGLE = (0.046, 0.14, 0.186, 0.231, 0.298)
@@ -23,22 +24,22 @@ _DIGITS = 256.0**_TURNS
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
-def arrangements(blobs: Blobs, centres: Ints, distances: Floats) -> tuple[Ints, Ints]:
-    """The keys (n, 6) of these n blobs, and the blobs (n, 6, 6) that each was made from, centre first.
+def arrangements(blobs: Blobs, centres: Ints, barred: Bools | None = None) -> tuple[Ints, Ints]:
+    """The keys (6n,) of these n blobs, and the blobs (6n, 6) that each was made from, centre first.
 
-    `distances` (n, all) orders the blobs that may be neighbours; at least seven must be finite.
+    The n keys of the nearest five, which are the steadiest, come first.
+    `barred` (n, all) are no neighbours. Each blob needs six that are.
     Of the five turns of a ring of neighbours, the one with the lowest number is hashed. So one
     look-up serves any turn of the page, where the paper needs one for each.
     """
-    closest = np.argsort(distances.astype(np.float32), axis=1)[:, 1 : NEIGHBOURS + 1]
-    rings = closest[:, _CHOICES].reshape(-1, CHOSEN)
-    middles = np.repeat(centres, len(_CHOICES))[:, None]
+    rings = neighbours(blobs, centres, NEIGHBOURS, barred)[:, _CHOICES].swapaxes(0, 1).reshape(-1, CHOSEN)
+    middles = np.tile(centres, len(_CHOICES))[:, None]
     rows = np.arange(len(rings))[:, None]
     rings = rings[rows, np.argsort(np.angle(blobs.centre[rings] - blobs.centre[middles]), axis=1)]
     numbers = _levels(blobs.centre[rings] - blobs.centre[middles], blobs.area[rings]) @ _DIGITS.T
     keys = numbers.min(1).astype(np.uint64) * _GOLDEN >> np.uint64(64 - KEY_BITS)
     members = np.hstack([middles, rings[rows, _TURNS[-numbers.argmin(1)]]])
-    return keys.reshape(-1, len(_CHOICES)), members.reshape(-1, len(_CHOICES), CHOSEN + 1)
+    return keys, members
 
 
 def _levels(spokes: Points, areas: Floats) -> Ints:
@@ -56,9 +57,3 @@ def _levels(spokes: Points, areas: Floats) -> Ints:
         for edge in edges:
             digits += ratio > edge
     return digits
-
-
-def distances_from(blobs: Blobs, centres: Ints) -> Floats:
-    """(n, all)."""
-    places = blobs.centre.astype(np.complex64)
-    return np.asarray(abs(places[centres, None] - places))

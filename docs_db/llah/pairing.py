@@ -1,63 +1,94 @@
-"""Verification: from a few pairs of blobs outwards, pair all that the picture and the page share."""
+"""From a few pairs of blobs outwards, pair all that a picture and a page share."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from docs_db.arrays import Bools
-from docs_db.llah.blobs import Blobs, Points, as_xy, nearest
+from docs_db.arrays import Bools, Ints
+from docs_db.llah.blobs import Blobs, most_alike, neighbours
 from docs_db.llah.features import Print
+from docs_db.llah.points import Points, as_xy
 from docs_db.llah.warp import Warp
 
-# All in pixels of the page, where lines are about 13 apart.
-_SEED_PX = 6.0
-_PAIRED_PX = 2.0
-_MOST_DOUBT_PX = 3.0
-_ROUNDS = 10
+# Pixels here are the page's, where lines are about 13 apart.
+_RANSAC_PX = 6.0  # wide enough for an affine map of a curved page, and under half a line
+_FEWEST_PAIRS = 5  # of the six that one key gives
+_MOST_SQUASH = 2.5  # a tilt of 66 degrees
+_MOST_RESCALE = 2.0  # print further from the size of a view does not give the page's blobs
+_PAIRED_PX = 2.5  # three times the noise in a blob's centre
+_REACH_ERROR_PX, _REACH_ERROR_SHARE = 1.5, 0.12  # blur lengthens a blob; a curl foreshortens it
+_DRIFT_PX, _DRIFT_SHARE = 1.5, 0.07  # how a warp's error may differ between neighbours, by their distance
+_NEIGHBOURS, _SECONDERS = 6, 2
+_ROUNDS, _STILL_GROWING = 12, 1.02  # most pages take three or four rounds
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """Places (n,) in the picture, and on the page."""
+
+    scene: Points
+    page: Points
 
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """For each blob of the picture: its place on the page, whether that is sure, and whether the page has it too."""
+    """The picture's blobs that fall on the sheet, in its pixels, and which of them the page has too."""
 
+    printed: Print
     warp: Warp
-    places: Points
-    tried: Bools
+    pairs: Pairs
+    blobs: Blobs
     paired: Bools
+    paired_neighbours: Ints
 
 
-def pair_up(seen: Blobs, printed: Print, scene: Points, page: Points) -> Pairing | None:
-    """`scene` and `page` are guessed pairs, some of them wrong. None if the page is plainly another."""
-    _, agreeing = cv2.estimateAffine2D(
-        as_xy(scene), as_xy(page), ransacReprojThreshold=_SEED_PX, maxIters=200, refineIters=0
-    )
-    if agreeing is None or agreeing.sum() < 5:
+def consistent(guesses: Pairs, zoom: float) -> Pairs | None:
+    """Those that agree on one way for the page to lie, if a camera could have seen it so."""
+    if len(guesses.scene) < _FEWEST_PAIRS:
         return None
-    scene, page = scene[agreeing.ravel() > 0], page[agreeing.ravel() > 0]
+    affine, mask = cv2.estimateAffine2D(
+        as_xy(guesses.scene),
+        as_xy(guesses.page),
+        ransacReprojThreshold=_RANSAC_PX,
+        maxIters=200,
+        refineIters=0,
+    )
+    if affine is None or mask.sum() < _FEWEST_PAIRS or not np.isfinite(affine).all():
+        return None
+    linear = affine[:, :2] / zoom
+    most, least = np.linalg.svd(linear, compute_uv=False)
+    if most > _MOST_SQUASH * least or not _MOST_RESCALE**-2 < np.linalg.det(linear) < _MOST_RESCALE**2:
+        return None
+    agreeing = mask.ravel() > 0
+    return Pairs(guesses.scene[agreeing], guesses.page[agreeing])
+
+
+def pair_up(seen: Blobs, printed: Print, pairs: Pairs) -> Pairing | None:
+    """None if the page is plainly another.
+
+    Each round fits a warp to the pairs and looks for every blob's twin. A twin may lie well off its
+    expected place, beyond a fold say, but is believed only if those of its neighbours are off alike.
+    """
+    if len(seen) <= _NEIGHBOURS:
+        return None
+    around = neighbours(seen, np.arange(len(seen)), _NEIGHBOURS)
     count = 0
     for _ in range(_ROUNDS):
-        warp = Warp.fitted(scene, page, printed.size_px)
-        places, doubt_px = warp.with_doubt(seen.centre)
-        reach = warp.flat(seen.centre + seen.reach) - warp.flat(seen.centre)
-        twin, apart_px = nearest(Blobs(places, reach, seen.area), printed.blobs)
-        tried = (doubt_px < _MOST_DOUBT_PX) & (off_page_px(places, printed) == 0)
-        paired = tried & (apart_px < _PAIRED_PX + doubt_px)
-        if paired.sum() < max(6, 0.3 * tried.sum()):
+        warp = Warp.fitted(pairs.scene, pairs.page, printed.size_px)
+        mapped = Blobs(warp(seen.centre), seen.projected(warp.homography).reach, seen.area)
+        twins = printed.blobs[most_alike(mapped, printed.blobs)]
+        miss, reach = twins.centre - mapped.centre, abs(mapped.reach)
+        on_sheet = printed.off_page_px(mapped.centre) == 0
+        alike = on_sheet & (abs(abs(twins.reach) - reach) < _REACH_ERROR_PX + _REACH_ERROR_SHARE * reach)
+        drift_px = _DRIFT_PX + _DRIFT_SHARE * abs(mapped.centre[around] - mapped.centre[:, None])
+        seconders = (alike[around] & (abs(miss[around] - miss[:, None]) < drift_px)).sum(1)
+        believed = alike & (seconders >= _SECONDERS)
+        pairs = Pairs(seen.centre[believed], twins.centre[believed])
+        before, count = count, len(np.unique(pairs.page))
+        if count < _FEWEST_PAIRS:
             return None
-        if paired.sum() <= 1.03 * count:
+        if count <= _STILL_GROWING * before:
             break
-        count = paired.sum()
-        scene, page = seen.centre[paired], printed.blobs.centre[twin[paired]]
-    return Pairing(warp, places, tried, paired)
-
-
-def off_page_px(places: Points, printed: Print) -> np.ndarray:
-    size = printed.size_px
-    return np.hypot(
-        places.real - places.real.clip(0, size.real), places.imag - places.imag.clip(0, size.imag)
-    )
-
-
-def is_convincing(pairing: Pairing) -> bool:
-    return bool(pairing.paired.sum() >= max(20, 0.6 * pairing.tried.sum()))
+    paired = alike & (abs(miss) < _PAIRED_PX)
+    return Pairing(printed, warp, pairs, mapped[on_sheet], paired[on_sheet], paired[around].sum(1)[on_sheet])

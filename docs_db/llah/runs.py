@@ -17,17 +17,21 @@ _GROWTH = 4  # each run is this many times longer than the next, so there are fe
 _LONGEST_RUN = 8_000_000  # 64 MB, which bounds the time and memory of a merge
 
 
-def entries_of(page: Features, slot: int) -> Ints:
-    return page.keys.astype(np.uint64) << _PLACE_BITS | slot << BLOB_BITS | page.centres.astype(np.uint64)
+def run_of(pages: Iterable[Features], first_slot: int) -> Ints:
+    parts = [
+        page.keys.astype("<u8") << _PLACE_BITS | slot << BLOB_BITS | page.centres.astype("<u8")
+        for slot, page in enumerate(pages, first_slot)
+    ]
+    return np.sort(np.concatenate([np.empty(0, "<u8"), *parts]))
 
 
 def slots_of(entries: Ints) -> Ints:
     return (entries >> BLOB_BITS & SLOTS - 1).astype(int)
 
 
-def merged(runs: Iterable[Ints]) -> Ints:
-    run = np.concatenate([np.empty(0, "<u8"), *runs])
-    run.sort()
+def merged(runs: list[Ints]) -> Ints:
+    run = np.concatenate(runs)
+    run.sort(kind="stable")  # which merges sorted parts in linear time
     return run
 
 

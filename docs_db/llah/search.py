@@ -1,40 +1,60 @@
 """Which page lies under a point: keys vote, and the best-voted pages are verified."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from docs_db.arrays import Image, Ints
-from docs_db.llah.blobs import Blobs
-from docs_db.llah.features import Print
-from docs_db.llah.keys import NEIGHBOURS, arrangements, distances_from
-from docs_db.llah.pairing import is_convincing, off_page_px, pair_up
-from docs_db.llah.runs import look_up
+from docs_db.arrays import Image
+from docs_db.llah.pairing import consistent, pair_up
 from docs_db.llah.sighting import Sighting
-from docs_db.llah.view import views
+from docs_db.llah.snapshot import Snapshot
+from docs_db.llah.verdict import is_certain, is_convincing, is_promising, off_page_px
+from docs_db.llah.view import View, views
+from docs_db.llah.voting import vote
 from docs_db.page import PageId
 
+_CANDIDATES = 6  # verified in each view
+_RIVAL_VOTES = 0.6  # a page with this share of a verified page's votes may be a better likeness
+_FAVOUR_VOTES = 0.25  # puts the neighbours of the last page first among pages that look the same
+_FAVOUR_PAIRS = 0.04  # and lets them win, unless another page fits better by a few words
 
-def search(
-    image: Image, at: complex, runs: list[Ints], page_in: Callable[[int], tuple[PageId, Print] | None]
-) -> Sighting | None:
+
+@dataclass(frozen=True, slots=True)
+class _Find:
+    sighting: Sighting
+    on_page: bool
+    merit: float
+
+
+def search(image: Image, at: complex, snapshot: Snapshot, near: PageId | None) -> Sighting | None:
     for view in views(image, at):
-        seen: Blobs = view.blobs(image, at, 400)[:600]
-        if len(seen) <= NEIGHBOURS:
-            continue
-        centres = np.arange(min(300, len(seen)))
-        keys, members = arrangements(seen, centres, distances_from(seen, centres))
-        keys, members = keys.ravel(), members.reshape(keys.size, -1)
-        which, slots, blobs = look_up(runs, keys)
-        voted, votes = np.unique(slots, return_counts=True)
-        for slot in voted[np.argsort(-votes)[:4]]:
-            page, printed = page_in(int(slot))
-            hits = np.flatnonzero(slots == slot)[:30]
-            theirs, their_members = printed.arrangements(blobs[hits])
-            ours, same = np.nonzero(keys[which[hits], None] == theirs.ravel())
-            scene = seen.centre[members[which[hits[ours]]]].ravel()
-            on_page = printed.blobs.centre[their_members.reshape(theirs.size, -1)[same]].ravel()
-            pairing = pair_up(seen, printed, scene, on_page)
-            if pairing and is_convincing(pairing) and off_page_px(pairing.warp(np.array([at])), printed) < 20:
-                return Sighting(page, printed, pairing.warp, view)
+        finds = list(_finds(image, at, view, snapshot, near))
+        if finds:
+            return max(finds, key=lambda find: (find.on_page, find.merit)).sighting
     return None
+
+
+def _finds(image: Image, at: complex, view: View, snapshot: Snapshot, near: PageId | None) -> Iterator[_Find]:
+    """The verified pages that the point is on, or only just off."""
+    seen = view.blobs(image, at)
+    closeness = snapshot.closeness_to(near)
+    candidates = vote(seen, view.centres, snapshot.runs, lambda slots: 1 + _FAVOUR_VOTES * closeness(slots))
+    fewest_votes = 0.0
+    for candidate in islice(candidates, _CANDIDATES):
+        if candidate.votes < fewest_votes:
+            return
+        page, printed = snapshot.page(candidate.slot)
+        pairs = consistent(candidate.pairs(seen, printed), view.zoom)
+        pairing = pairs and pair_up(seen, printed, pairs)
+        if not (pairing and is_promising(pairing, at)):
+            continue
+        merit = pairing.paired.sum() * (1 + _FAVOUR_PAIRS * closeness(np.array([candidate.slot]))[0])
+        if not is_certain(pairing, at):
+            straight = view.straightened(image, pairing.warp.homography, 0, printed.size_px)
+            pairing = pair_up(straight, printed, pairing.pairs)
+        if pairing and is_convincing(pairing, at):
+            on_page = off_page_px(pairing, at) == 0
+            fewest_votes = max(fewest_votes, on_page * _RIVAL_VOTES * candidate.votes)
+            yield _Find(Sighting(page, printed, pairing.warp, view), on_page, merit)

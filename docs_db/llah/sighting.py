@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from docs_db.arrays import Floats
-from docs_db.llah.blobs import as_points, as_xy
 from docs_db.llah.features import Print
+from docs_db.llah.points import as_points, as_xy
 from docs_db.llah.view import View
 from docs_db.llah.warp import Warp
 from docs_db.page import PageId

@@ -9,7 +9,7 @@ import sqlite3
 import uuid
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +17,8 @@ import numpy as np
 from docs_db.arrays import Ints
 from docs_db.errors import DocumentError
 from docs_db.llah import runs
-from docs_db.llah.features import Features, Print
-from docs_db.page import PageId
+from docs_db.llah.features import Features
+from docs_db.llah.snapshot import Snapshot, slots_of_document
 
 _VERSION = 1  # rises with any change to the blobs, the keys or these files
 _SCHEMA = (
@@ -41,18 +41,18 @@ class Store:
         self._mapped: dict[str, Ints] = {}
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        """The catalogue as it is now; an empty one if nothing was ever added."""
-        with self._transaction(self._catalogue if self._catalogue.exists() else None, "begin") as db:
-            yield db
+    def snapshot(self) -> Iterator[Snapshot]:
+        """Runs are mapped, not read, and stay so for the next time."""
+        with self._reading() as db:
+            self._mapped = {
+                file: self._mapped[file] if file in self._mapped else self._map(file, entries)
+                for file, entries in db.execute("select file, entries from runs order by first_slot")
+            }
+            yield Snapshot(db, list(self._mapped.values()))
 
-    def runs(self, db: sqlite3.Connection) -> list[Ints]:
-        """Mapped, not read."""
-        self._mapped = {
-            file: self._mapped[file] if file in self._mapped else self._map(file, entries)
-            for file, entries in db.execute("select file, entries from runs order by first_slot")
-        }
-        return list(self._mapped.values())
+    def digests(self) -> set[str]:
+        with self._reading() as db:
+            return {digest for (digest,) in db.execute("select digest from documents")}
 
     def add(self, digest: str, pages: Sequence[Features]) -> None:
         with self._writing() as db:
@@ -63,7 +63,7 @@ class Store:
             db.execute("insert into documents values (?, ?, ?)", (digest, first, len(pages)))
             rows = ((first + n, digest, n + 1, page.packed) for n, page in enumerate(pages))
             db.executemany("insert into pages values (?, ?, ?, ?)", rows)
-            self._append(db, first, [runs.entries_of(page, first + n) for n, page in enumerate(pages)])
+            self._append(db, first, runs.run_of(pages, first))
 
     def remove(self, digest: str) -> None:
         if self._catalogue.exists():
@@ -72,7 +72,7 @@ class Store:
 
     def verify(self) -> None:
         """Reads everything, and raises DocumentError at the first damage."""
-        with self.reading() as db:
+        with self._reading() as db:
             (finding,) = db.execute("pragma integrity_check(1)").fetchone()
             if finding != "ok":
                 raise self._damaged(self._catalogue)
@@ -85,7 +85,7 @@ class Store:
         self._mapped = {}
 
     def _drop(self, db: sqlite3.Connection, digest: str) -> None:
-        slots = _slots(db, digest)
+        slots = slots_of_document(db, digest)
         db.execute("delete from documents where digest = ?", (digest,))
         if not slots:
             return
@@ -96,9 +96,10 @@ class Store:
             held = runs.slots_of(run)
             self._save(db, first, run[(held < slots.start) | (held >= slots.stop)])
 
-    def _append(self, db: sqlite3.Connection, first: int, parts: list[Ints]) -> None:
+    def _append(self, db: sqlite3.Connection, first: int, run: Ints) -> None:
         older = db.execute("select * from runs order by first_slot").fetchall()
-        count = runs.count_to_merge([row[2] for row in older], sum(map(len, parts)))
+        count = runs.count_to_merge([row[2] for row in older], len(run))
+        parts = [run]
         for _ in range(count):
             first, *row = older.pop()
             parts = [self._verified(*row), *parts]
@@ -128,6 +129,10 @@ class Store:
         if zlib.crc32(run.data) != checksum:
             raise self._damaged(self._folder / file)
         return run
+
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """An empty catalogue stands in until something is added."""
+        return self._transaction(self._catalogue if self._catalogue.exists() else None, "begin")
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -166,24 +171,3 @@ class Store:
 
     def _damaged(self, path: Path) -> DocumentError:
         return DocumentError(f"{path}, a part of the page index, is damaged or missing. {_REMEDY}")
-
-
-def digests(db: sqlite3.Connection) -> set[str]:
-    return {digest for (digest,) in db.execute("select digest from documents")}
-
-
-def slot_of(db: sqlite3.Connection, page: PageId) -> int | None:
-    slots = _slots(db, page.digest)
-    return slots.start + page.number - 1 if slots else None
-
-
-def page_in(db: sqlite3.Connection, slot: int) -> tuple[PageId, Print] | None:
-    row = db.execute("select digest, number, print from pages where slot = ?", (slot,)).fetchone()
-    return (PageId(row[0], row[1]), Print.unpacked(row[2])) if row else None
-
-
-def _slots(db: sqlite3.Connection, digest: str) -> range | None:
-    row = db.execute(
-        "select first_slot, first_slot + pages from documents where digest = ?", (digest,)
-    ).fetchone()
-    return range(*row) if row else None

@@ -1,4 +1,4 @@
-"""Ways to look at a picture, since the size of its print is unknown."""
+"""Ways to look at a picture, so that its print comes to the size at which pages are registered."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,36 +6,74 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from docs_db.arrays import Image
-from docs_db.llah.blobs import Blobs, find_blobs
+from docs_db.arrays import Floats, Image
+from docs_db.llah.blobs import NO_BLOBS, Blobs, find_blobs
 
-_BLUR_PX = 1.6
+_BLUR_PX = 1.6  # with the lens's own blur, about that of a registered page
 _LONGEST_SIDE_PX = 1600  # of a scene camera; a larger picture shows no more, only larger
-_ZOOMS = (1.0, 0.7, 1.4, 0.5, 0.35)
+_ZOOMS = (1.35, 0.72, 1.0, 0.52, 0.36)  # each finds print within a fifth of its own size
+_WIDE_PX, _WIDE_BLOBS = 450, 500
 
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """A square around a point: its half side after the zoom, and how many of its blobs to look up."""
+
     zoom: float
+    reach_px: int = 320
+    centres: int = 150
     light_on_dark: bool = False
 
-    def blobs(self, image: Image, at: complex, reach_px: int) -> Blobs:
-        """The blobs in a square around a point, nearest first. `reach_px` is half its side, after the zoom."""
-        reach = reach_px / self.zoom
+    def blobs(self, image: Image, at: complex) -> Blobs:
+        """In pixels of the picture, nearest to the point first."""
+        reach = self.reach_px / self.zoom
         left, top = max(0, round(at.real - reach)), max(0, round(at.imag - reach))
         crop = image[top : max(0, round(at.imag + reach)), left : max(0, round(at.real + reach))]
         if min(crop.shape) * self.zoom < 1:
-            return find_blobs(np.zeros((1, 1), np.uint8), _BLUR_PX)
-        if self.zoom != 1:
-            how = cv2.INTER_AREA if self.zoom <= 0.5 else cv2.INTER_LINEAR
-            crop = cv2.resize(crop, None, fx=self.zoom, fy=self.zoom, interpolation=how)
-        blobs = find_blobs(~crop if self.light_on_dark else crop, _BLUR_PX)
+            return NO_BLOBS
+        blobs = self._found(_zoomed(crop, self.zoom))
         blobs = blobs.moved(1 / self.zoom, complex(left, top) + (0.5 + 0.5j) * (1 / self.zoom - 1))
         return blobs[np.argsort(abs(blobs.centre - at))]
 
+    def straightened(self, image: Image, to_page: Floats, corner: complex, size: complex) -> Blobs:
+        """The blobs of a part of a page, seen from straight above, but given in pixels of the picture."""
+        back = np.linalg.inv(to_page) @ [[1, 0, corner.real], [0, 1, corner.imag], [0, 0, 1]]
+        source, from_source = image, back
+        if self.zoom < 0.5:  # so that no thin stroke falls between the samples
+            scale, shift = 2 * self.zoom, self.zoom - 0.5
+            source, from_source = (
+                _zoomed(image, scale),
+                [[scale, 0, shift], [0, scale, shift], [0, 0, 1]] @ back,
+            )
+        flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (round(size.real), round(size.imag))
+        straight = cv2.warpPerspective(source, from_source, shape, None, flags, cv2.BORDER_REPLICATE)
+        return self._found(straight).projected(back)
+
+    def _found(self, image: Image) -> Blobs:
+        return find_blobs(~image if self.light_on_dark else image, _BLUR_PX)
+
+
+def _zoomed(image: Image, zoom: float) -> Image:
+    while zoom < 0.5:  # halving averages the pixels, and is far quicker than any other averaging
+        image, zoom = cv2.resize(image, None, fx=0.5, fy=0.5), 2 * zoom
+    return image if zoom == 1 else cv2.resize(image, None, fx=zoom, fy=zoom)
+
 
 def views(image: Image, at: complex) -> Iterator[View]:
-    """The likeliest first."""
+    """The likeliest and cheapest first."""
     usual = min(1, _LONGEST_SIDE_PX / max(image.shape))
+    light = _is_light_on_dark(image, at)
+    yield View(usual, light_on_dark=light)
     for zoom in _ZOOMS:
-        yield View(usual * zoom)
+        yield View(usual * zoom, _WIDE_PX, _WIDE_BLOBS, light)
+    yield View(usual, light_on_dark=not light)
+
+
+def _is_light_on_dark(image: Image, at: complex) -> bool:
+    """Print is the rarer shade, so it skews the fine detail of a picture towards its own side."""
+    left, top = max(0, round(at.real) - 240), max(0, round(at.imag) - 240)
+    sample = image[top : top + 480 : 3, left : left + 480 : 3]
+    if not sample.size:
+        return False
+    detail = cv2.subtract(sample, cv2.medianBlur(sample, 5), dtype=cv2.CV_32F)
+    return bool(detail.sum() > 0.1 * abs(detail).sum())

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from docs_db.arrays import Floats
-from docs_db.llah.blobs import Points, as_points, as_xy
+from docs_db.llah.points import Points, as_points, as_xy, projected
 
-_PAIRS_FOR_PERSPECTIVE = 25  # fewer lie too close together to show it
+# A few pairs that lie close together show no perspective, so none is assumed until they insist.
+_RELUCTANCE = np.diag([1e-6] * 6 + [2e6] * 2)
 _NOISE_PX = 0.8  # of a blob's centre
 
 # The bend is a sum of Chebyshev polynomials over the page, which are finest at its edges, where a book curls most.
@@ -21,48 +21,39 @@ _STIFFNESS = np.diag((_NOISE_PX / _BEND_PX[_ACROSS + _DOWN]) ** 2)
 
 @dataclass(frozen=True, slots=True)
 class Warp:
-    """A Bayesian linear fit, so it also knows how far from its pairs it can be trusted."""
+    """From pixels of the picture to pixels of the page. Away from the pairs it was fitted to, it bends little."""
 
     homography: Floats
     size_px: complex
     bend: Floats
-    covariance: Floats
 
     @classmethod
     def fitted(cls, scene: Points, page: Points, size_px: complex) -> "Warp":
-        homography = _flat_fit(as_xy(scene), as_xy(page))
-        flat = _projected(homography, scene)
+        homography = _flat_fit(scene, page)
+        flat = projected(homography, scene)
         terms = _terms(flat, size_px)
-        covariance = np.linalg.inv(terms.T @ terms + _STIFFNESS)
-        return cls(homography, size_px, covariance @ (terms.T @ as_xy(page - flat)), covariance)
+        bend = np.linalg.solve(terms.T @ terms + _STIFFNESS, terms.T @ as_xy(page - flat))
+        return cls(homography, size_px, bend)
 
     def __call__(self, scene: Points) -> Points:
-        return self.with_doubt(scene)[0]
+        flat = projected(self.homography, scene)
+        return flat + as_points(_terms(flat, self.size_px) @ self.bend)
 
-    def flat(self, scene: Points) -> Points:
-        return _projected(self.homography, scene)
-
-    def with_doubt(self, scene: Points) -> tuple[Points, Floats]:
-        """Places on the page, and the standard error of each."""
-        flat = self.flat(scene)
-        terms = _terms(flat, self.size_px)
-        variance = np.einsum("ij,ij->i", terms @ self.covariance, terms)
-        return flat + as_points(terms @ self.bend), _NOISE_PX * np.sqrt(abs(variance))
+    def place(self, point: complex) -> complex:
+        return complex(self(np.array([point]))[0])
 
 
-def _flat_fit(scene: Floats, page: Floats) -> Floats:
-    if len(scene) >= _PAIRS_FOR_PERSPECTIVE:
-        homography, _ = cv2.findHomography(scene, page)
-        if homography is not None:
-            return np.asarray(homography, float)
-    affine = np.linalg.lstsq(np.column_stack([scene, np.ones(len(scene))]), page)[0]
-    return np.vstack([affine.T, [0, 0, 1]])
-
-
-def _projected(homography: Floats, points: Points) -> Points:
-    if not len(points):
-        return points
-    return as_points(cv2.perspectiveTransform(as_xy(points)[None], homography))
+def _flat_fit(scene: Points, page: Points) -> Floats:
+    """Linear least squares. cv2.findHomography polishes that, at ten times the cost and to no gain here."""
+    origin = scene.mean()
+    xy = as_xy(scene - origin)
+    rows = np.zeros((len(scene), 2, 8))
+    rows[:, 0, 0:2] = rows[:, 1, 3:5] = xy
+    rows[:, 0, 2] = rows[:, 1, 5] = 1
+    rows[:, :, 6:] = -as_xy(page)[:, :, None] * xy[:, None]
+    rows = rows.reshape(-1, 8)
+    solution = np.linalg.solve(rows.T @ rows + _RELUCTANCE, rows.T @ as_xy(page).ravel())
+    return np.append(solution, 1).reshape(3, 3) @ [[1, 0, -origin.real], [0, 1, -origin.imag], [0, 0, 1]]
 
 
 def _terms(page: Points, size_px: complex) -> Floats:

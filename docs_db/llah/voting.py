@@ -1,0 +1,49 @@
+"""The vote of LLAH: which pages share arrangements of blobs with a picture."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from docs_db.arrays import Floats, Ints
+from docs_db.llah.blobs import Blobs
+from docs_db.llah.features import Print
+from docs_db.llah.keys import NEIGHBOURS, arrangements
+from docs_db.llah.pairing import Pairs
+from docs_db.llah.runs import look_up
+
+_RAREST_HITS = 16  # enough to place a page
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A page's slot and votes. For its rarest hits: the key (n,), the page's blob (n,) and the picture's (n, 6)."""
+
+    slot: int
+    votes: float
+    keys: Ints
+    centres: Ints
+    members: Ints
+
+    def pairs(self, seen: Blobs, printed: Print) -> Pairs:
+        """The index holds only the centre of each arrangement, so the page's are worked out again."""
+        keys, members = printed.arrangements(self.centres[self.centres < len(printed.blobs)])
+        ours, theirs = np.nonzero(self.keys[:, None] == keys)
+        return Pairs(seen.centre[self.members[ours]].ravel(), printed.blobs.centre[members[theirs]].ravel())
+
+
+def vote(
+    seen: Blobs, centres: int, runs: list[Ints], favour: Callable[[Ints], Floats]
+) -> Iterator[Candidate]:
+    """Looks up the first blobs, and gives the best-voted page first. `favour` scales the votes of slots."""
+    if len(seen) <= NEIGHBOURS:
+        return
+    keys, members = arrangements(seen, np.arange(min(centres, len(seen))))
+    which, slots, blobs = look_up(runs, keys)
+    weights = np.bincount(which)[which] ** -0.5  # a key that many pages have says less
+    voted, voter = np.unique(slots, return_inverse=True)
+    votes = np.bincount(voter, weights) * favour(voted)
+    for best in np.argsort(-votes, kind="stable"):
+        hits = np.flatnonzero(voter == best)
+        hits = hits[np.argsort(-weights[hits], kind="stable")[:_RAREST_HITS]]
+        yield Candidate(int(voted[best]), votes[best], keys[which[hits]], blobs[hits], members[which[hits]])
