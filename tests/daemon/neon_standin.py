@@ -15,9 +15,9 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 import numpy as np
 
 from wordometer.arrays import Floats
+from wordometer.sources.devices.neon import TYPICAL_LENS
 from wordometer.sources.lens import Lens
 
-LENS = Lens((1600, 1200), (887, 887), (810, 595), (-0.13, 0.109, 0, 0, 0, 0.17, 0.05, 0.026))
 _HERE = "127.0.0.1"
 _TICKS_HZ = 90_000
 _NTP_AT_1970_S = 2_208_988_800
@@ -27,8 +27,8 @@ _PIECE_BYTES = 1400
 class Neon:
     """`first_frame` holds the H.264 parameters, which a phone sends only when describing the stream."""
 
-    def __init__(self, first_frame: bytes = b"", serial: str = "123456") -> None:
-        self.serial, self.epoch_s = serial, time.time()
+    def __init__(self, first_frame: bytes = b"", serial: str = "123456", lens: Lens = TYPICAL_LENS) -> None:
+        self.serial, self.lens, self.epoch_s = serial, lens, time.time()
         self._parameters = [unit for unit in _units(first_frame) if unit[0] & 31 in (7, 8)]
         self._ports: dict[str, int] = {}
         self._numbers = {"gaze": count(), "world": count()}
@@ -102,8 +102,9 @@ class _Http(BaseHTTPRequestHandler):
     neon: Neon
 
     def do_GET(self) -> None:
-        (fx, fy), (cx, cy) = LENS.focal_px, LENS.centre_px
-        calibration = struct.pack("<B6s17d", 1, b"123456", fx, 0, cx, 0, fy, cy, 0, 0, 1, *LENS.distortion)
+        lens = self.neon.lens
+        (fx, fy), (cx, cy) = lens.focal_px, lens.centre_px
+        calibration = struct.pack("<B6s17d", 1, b"123456", fx, 0, cx, 0, fy, cy, 0, 0, 1, *lens.distortion)
         self.send_response_only(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()

@@ -2,14 +2,26 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Protocol
 
 import av
 import numpy as np
 
 from wordometer.arrays import Floats, Image
+
+
+class StandIn(Protocol):
+    def listeners(self) -> int: ...
+
+    def send_gaze(self, time_s: float, gaze_px: Floats) -> None: ...
+
+    def send_video(self, time_s: float, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -34,21 +46,29 @@ def h264(images: Iterable[Image], times_s: Floats, key_every: int = 24) -> list[
 
 
 def play(
-    show: Show,
-    send_gaze: Callable[[float, Floats], None],
-    send_video: Callable[[float, bytes], None],
-    *,
-    speed: float = 1.0,
-    trail_s: float = 0.0,
-    stop: threading.Event | None = None,
+    show: Show, standin: StandIn, speed: float = 1, trail_s: float = 0, stop: threading.Event | None = None
 ) -> None:
     """Video trails gaze by `trail_s`."""
     due_s = np.r_[show.time_s, [time_s + trail_s for time_s, _ in show.video]]
-    began_s, stop = time.monotonic() - due_s[0] / speed, stop or threading.Event()
+    began_s, stop = time.monotonic(), stop or threading.Event()
     for i in np.argsort(due_s, kind="stable"):
         if stop.wait(began_s + due_s[i] / speed - time.monotonic()):
             return
         if i < len(show.time_s):
-            send_gaze(float(show.time_s[i]), show.gaze_px[i])
+            standin.send_gaze(float(show.time_s[i]), show.gaze_px[i])
         else:
-            send_video(*show.video[i - len(show.time_s)])
+            standin.send_video(*show.video[i - len(show.time_s)])
+
+
+@contextmanager
+def streaming(standin: StandIn, show: Show) -> Iterator[StandIn]:
+    """Plays in the background, and closes the stand-in afterwards."""
+    stop = threading.Event()
+    player = threading.Thread(target=play, args=(show, standin), kwargs={"stop": stop})
+    player.start()
+    try:
+        yield standin
+    finally:
+        stop.set()
+        player.join()
+        standin.close()

@@ -1,24 +1,26 @@
 """The real LSL library, and the Neon maker's real client, against stand-ins on loopback."""
 
 import sys
-import threading
-from contextlib import closing, contextmanager
+from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.daemon.etg_standin import Etg
-from tests.daemon.neon_standin import LENS, Neon
-from tests.daemon.shows import Show, h264, play
+from tests.daemon.neon_standin import Neon
+from tests.daemon.shows import Show, h264, play, streaming
 from tests.daemon.waiting import eventually
 from wordometer.errors import WordometerError
 from wordometer.gaze.events import Gaze
+from wordometer.sources.lens import Lens
 from wordometer.sources.live import etg, feed, trial
 from wordometer.sources.live.devices import Glasses, driver_for
 from wordometer.sources.live.feed import open_feed
 from wordometer.sources.live.lsl_settings import lsl_settings
 from wordometer.sources.live.trial import find_one, listen_to
+
+LENS = Lens((1600, 1200), (870, 870), (790, 580), (-0.13, 0.109, 0, 0, 0, 0.17, 0.05, 0.026))
 
 
 @pytest.fixture(autouse=True)
@@ -40,25 +42,10 @@ def received(glasses, standin, show):
     """The gaze, and a frame, of a show whose video trails by a second."""
     with open_feed(glasses, lambda: False) as live:
         eventually(lambda: standin.listeners() == 2)
-        play(show, standin.send_gaze, standin.send_video, speed=3, trail_s=1)
+        play(show, standin, speed=3, trail_s=1)
         frame = eventually(lambda: live.frames.between(0.1, 0.4))
         live.close("done")
         return Gaze.joined(list(live.gaze())), frame
-
-
-@contextmanager
-def streaming(standin, show):
-    stop = threading.Event()
-    player = threading.Thread(
-        target=play, args=(show, standin.send_gaze, standin.send_video), kwargs={"stop": stop}
-    )
-    player.start()
-    with closing(standin):
-        try:
-            yield standin
-        finally:
-            stop.set()
-            player.join()
 
 
 @pytest.mark.parametrize("video", ["h264", (720, 960, 1), (480, 640, 3)])
@@ -80,7 +67,7 @@ def test_a_neon_gives_every_gaze_sample_through_its_own_lens_and_its_video():
     video = h264([image] * 15, np.arange(15) / 30)
     show = steady(LENS.to_px(np.array([[25.0, -10]]))[0], 200, 1, video)
     show.gaze_px[100] = np.nan
-    with closing(Neon(video[0][1])) as standin:
+    with closing(Neon(video[0][1], lens=LENS)) as standin:
         gaze, frame = received(find_one("neon", standin.address, None), standin, show)
     assert gaze.time_s[:150] == pytest.approx(show.time_s[:150], abs=1e-4)
     assert gaze.deg[0] == pytest.approx([25, -10], abs=0.01)

@@ -23,8 +23,8 @@ def feed(monkeypatch):
     return Feed()
 
 
-def push(feed, times_s, px=(32, 24)):
-    feed.add_gaze(np.array(times_s, float), np.tile(np.array(px, float), (len(times_s), 1)), LENS)
+def push(feed, times_s, deg=0.0):
+    feed.add_gaze(np.array(times_s, float), np.full((len(times_s), 2), deg))
 
 
 def numbered_packets(seconds, hz=10):
@@ -50,11 +50,11 @@ def test_repeated_and_slightly_late_samples_are_left_out(feed):
     assert next(feed.gaze()).time_s == pytest.approx([0, 0.1, 0.2])
 
 
-@pytest.mark.parametrize("px", [(0, 0), (np.nan, np.nan), (7e6, 10)])
-def test_gaze_outside_the_picture_is_lost(feed, px):
-    push(feed, [1, 1.1], px)
-    assert np.isnan(next(feed.gaze()).deg).all()
-    assert feed.signal().tracked == 0
+def test_the_signal_tells_the_rate_and_how_much_was_tracked(feed):
+    push(feed, np.arange(45) / 60)
+    push(feed, np.arange(45, 60) / 60, deg=np.nan)
+    next(feed.gaze())
+    assert str(feed.signal()) == "gaze at 60 Hz, 75% tracked, no video"
 
 
 @pytest.mark.parametrize("next_s", [34, 80_000, np.nan])

@@ -137,7 +137,7 @@ def test_a_damaged_log_is_reported_once_and_work_resumes_when_it_is_mended(daemo
     daemon.home.log.write_bytes(b"not a database" * 100)
     daemon.drop("gaze.csv", monday)
     assert 2 <= len(daemon.run(60)) <= 3
-    assert caplog.text.count("damaged") == 1
+    assert caplog.text.count("is damaged") == 1
     daemon.home.log.unlink()
     daemon.run(60)
     assert (daemon.logged(), status_of(daemon.home).failures) == (1, [])

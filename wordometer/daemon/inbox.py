@@ -4,7 +4,6 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from docs_db.workers import cores
 from wordometer.daemon import errands
@@ -88,7 +87,8 @@ class Inbox:
 
     def _record(self, name: str, receipt: Receipt, outcome: Receipt | Failure, now_s: float) -> None:
         if isinstance(outcome, Failure):
-            problem = outcome.problem if Path(name).name in outcome.problem else f"{name}: {outcome.problem}"
+            names_it = str(self._home.inbox) in outcome.problem
+            problem = outcome.problem if names_it else f"{self._home.inbox / name}: {outcome.problem}"
             if problem != receipt.problem:
                 note(problem)
             outcome = replace(receipt, problem=problem, lasting=outcome.lasting)

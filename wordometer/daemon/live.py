@@ -8,14 +8,14 @@ from dataclasses import asdict
 
 from wordometer.daemon.glasses import wanted_glasses
 from wordometer.daemon.journal import Trouble, note
-from wordometer.daemon.state import read_state, write_state
-from wordometer.daemon.stream import count_stream
+from wordometer.daemon.state import write_state
+from wordometer.daemon.stream import LiveCounter
 from wordometer.daemon.workers import still_working
 from wordometer.home import Home
 from wordometer.sources.live.devices import Glasses
 from wordometer.sources.live.feed import Feed, open_feed
 
-_RETRY_S = 5  # glasses are off for most of the day, and each try costs a little
+_RETRY_S = 8  # glasses are off for most of the day, and each try costs a little
 _REPORT_S = 2  # how fresh `status` is
 
 
@@ -28,31 +28,33 @@ def follow_glasses(home: Home) -> None:
         still_working()
         return stopping.is_set() or wanted_glasses(home) != glasses
 
-    trouble = Trouble(home, "glasses")
+    counter = LiveCounter(home)
     while glasses and not is_over():
         tried_s = time.monotonic()
-        with trouble.caught(), open_feed(glasses, is_over) as feed:
-            _count(home, glasses, feed)
+        with open_feed(glasses, is_over) as feed:
+            try:
+                _count(home, glasses, feed, counter)
+            finally:
+                _report(home, {"not_connected": feed.ending})
         while time.monotonic() - tried_s < _RETRY_S and not is_over():
-            time.sleep(0.5)
+            time.sleep(1)
+        counter.save()
 
 
-def _count(home: Home, glasses: Glasses, feed: Feed) -> None:
-    try:
-        if start := feed.start():
-            note(f"Connected to {glasses}.")
-            video, reported_s = Trouble(home, "video"), 0.0
-            for step in count_stream(home, glasses.device, start, feed.gaze(), feed.frames):
-                video.report(feed.advice)
-                if time.monotonic() - reported_s >= _REPORT_S:
-                    reported_s = time.monotonic()
-                    _report(home, {"signal": asdict(feed.signal()), "page": step.page and asdict(step.page)})
-            note(f"Disconnected from {glasses}: {feed.ending}.")
-    finally:
-        _report(home, {"not_connected": feed.ending})
+def _count(home: Home, glasses: Glasses, feed: Feed, counter: LiveCounter) -> None:
+    if start := feed.start():
+        note(f"Connected to {glasses}.")
+        video, reported_s = Trouble(home, "video"), 0.0
+        for step in counter.count(glasses.device, start, feed.gaze(), feed.frames):
+            video.report(feed.advice)
+            if time.monotonic() - reported_s >= _REPORT_S:
+                reported_s = time.monotonic()
+                _report(home, {"signal": asdict(feed.signal()), "page": step.page and asdict(step.page)})
+        video.report(None)
+        note(f"Disconnected from {glasses}: {feed.ending}.")
 
 
 def _report(home: Home, state: dict[str, object]) -> None:
+    """For `status`."""
     with suppress(OSError):  # a full disk
-        if state != read_state(home, "signal"):
-            write_state(home, "signal", state)
+        write_state(home, "signal", state)

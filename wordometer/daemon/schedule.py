@@ -4,18 +4,17 @@ import signal
 import threading
 import time
 from datetime import UTC, datetime
-from functools import partial
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from wordometer.daemon import errands
+from wordometer.daemon.chores import Chore
 from wordometer.daemon.glasses import wanted_glasses
 from wordometer.daemon.inbox import Inbox
 from wordometer.daemon.journal import Trouble, note, open_journal
 from wordometer.daemon.service import ping_watchdog
 from wordometer.daemon.state import clear_state, is_paused, sole_daemon
-from wordometer.daemon.workers import Chore
 from wordometer.home import Home
 
 TEND_S, LOOK_S = 1, 4
@@ -30,6 +29,8 @@ def run_daemon(home: Home) -> None:
         signal.signal(number, lambda *_: stopping.set())
     open_journal()
     with sole_daemon(home):
+        for left_by_the_last_daemon in "signal", "trouble-*":
+            clear_state(home, left_by_the_last_daemon)
         jobs = _Jobs(home)
         scheduler = jobs.scheduled()
         scheduler.start()
@@ -44,9 +45,8 @@ def run_daemon(home: Home) -> None:
 class _Jobs:
     def __init__(self, home: Home) -> None:
         self._home, self._inbox = home, Inbox(home, time.monotonic())
-        self._backup = Chore(partial(errands.back_up, home), Trouble(home, "backup"))
-        self._live = Chore(partial(errands.count_live, home), Trouble(home, "live-worker"), niceness=0)
-        clear_state(home, "signal")
+        self._backup = Chore(home, "The backup", errands.back_up)
+        self._live = Chore(home, "Live counting", errands.count_live, niceness=0)
 
     def scheduled(self) -> BackgroundScheduler:
         """One thread runs the jobs in turn. Those missed in suspend run once on waking."""
@@ -73,7 +73,7 @@ class _Jobs:
         else:
             self._inbox.tend(time.monotonic())
         if wanted_glasses(self._home):
-            self._live.keep_going()
+            self._live.start()
 
     def stop(self) -> None:
         self._inbox.stop()

@@ -26,14 +26,16 @@ def read_state(home: Home, name: str) -> Any:
 
 
 def write_state(home: Home, name: str, value: object) -> None:
-    """Replaces the file in one step, so that a reader or a crash never meets half of it."""
-    draft = _folder(home) / f"{name}.draft"
-    draft.write_text(json.dumps({"format": FORMAT, "value": value}))
-    draft.replace(draft.with_suffix(".json"))
+    """Replaces the file in one step, so that nobody meets half of it. Without news, the disk may sleep."""
+    path, text = _folder(home) / f"{name}.json", json.dumps({"format": FORMAT, "value": value}).encode()
+    if not path.exists() or path.read_bytes() != text:
+        path.with_suffix(".draft").write_bytes(text)
+        path.with_suffix(".draft").replace(path)
 
 
-def clear_state(home: Home, name: str) -> None:
-    (home.daemon / f"{name}.json").unlink(missing_ok=True)
+def clear_state(home: Home, pattern: str) -> None:
+    for path in home.daemon.glob(f"{pattern}.json"):
+        path.unlink(missing_ok=True)
 
 
 def is_paused(home: Home) -> bool:

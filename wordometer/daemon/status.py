@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from docs_db.library import Library
-
 from docs_db.page import PageId
 from wordometer.daemon import service
 from wordometer.daemon.glasses import remembered_glasses

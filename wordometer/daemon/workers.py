@@ -1,25 +1,22 @@
 """Work in a process of its own, so that no crash, hang or leak of memory reaches the daemon."""
 
-import math
 import multiprocessing
 import os
 import resource
 import signal
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
-from wordometer.daemon.journal import Trouble, describe, open_journal
+from wordometer.daemon.journal import describe, open_journal
 
 Result = TypeVar("Result")
 
 LOWEST_PRIORITY = 19
 # Far longer than any step takes, even at the lowest priority on a busy machine.
 STALLED_S = 900
-_RESTART_S = 10
 # Any other signal came from outside: the user, a shutdown, or a shortage of memory.
 _CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGALRM}
 
@@ -61,33 +58,6 @@ class Worker(Generic[Result]):
         self._process.kill()
         self._process.join()
         self._results.close()
-
-
-class Chore:
-    """Work that is done again and again, by one worker at a time."""
-
-    def __init__(self, work: Callable[[], None], trouble: Trouble, niceness: int = LOWEST_PRIORITY) -> None:
-        self._work, self._trouble, self._niceness = work, trouble, niceness
-        self._worker: Worker[None] | None = None
-        self._started_s = -math.inf
-
-    def start(self) -> None:
-        if not self._worker:
-            self._worker, self._started_s = Worker(self._work, self._niceness), time.monotonic()
-
-    def keep_going(self) -> None:
-        """Starts it, unless it has just failed on starting."""
-        if time.monotonic() - self._started_s >= _RESTART_S:
-            self.start()
-
-    def collect(self) -> None:
-        if self._worker and self._worker.is_done():
-            self._worker, failure = None, self._worker.outcome()
-            self._trouble.report(failure.problem if failure else None)
-
-    def stop(self, grace_s: float = 0) -> None:
-        if self._worker:
-            self._worker.stop(grace_s)
 
 
 def still_working() -> None:

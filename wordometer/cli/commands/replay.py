@@ -26,7 +26,7 @@ def command(home: Home, recording: Path, speed: float, as_json: bool) -> None:
       wordometer replay ~/recordings/monday
     """
     from wordometer.daemon.replay import furnish, paced
-    from wordometer.daemon.stream import count_stream
+    from wordometer.daemon.stream import LiveCounter
     from wordometer.log.words import words_by_page
     from wordometer.sources.recording import open_recording
 
@@ -35,7 +35,9 @@ def command(home: Home, recording: Path, speed: float, as_json: bool) -> None:
         furnish(scratch, home)
         complain(f"To watch, run this in another terminal: WORDOMETER_HOME={folder} wordometer today --watch")
         settled, words, shown_s = [], 0, 0.0
-        for step in count_stream(scratch, played.device, now, paced(played.gaze(), speed), played.frames):
+        for step in LiveCounter(scratch).count(
+            played.device, now, paced(played.gaze(), speed), played.frames
+        ):
             settled += step.settled.passages
             words = sum(words_by_page([*settled, *step.provisional.passages]).values())
             if not as_json and step.provisional.until_s >= shown_s + _SHOW_EVERY_S:

@@ -32,7 +32,10 @@ def receive_gaze(glasses: Glasses, feed: Feed) -> None:
         samples, times_s = inlet.pull_chunk()
         if len(times_s):
             lens = _lens(glasses.gaze_width_px or _camera_width_px(feed.frames.size_px))
-            feed.add_gaze(times_s, samples[:, :2], lens)
+            gaze_px = np.where(
+                samples[:, :2].any(axis=1, keepdims=True), samples[:, :2], np.nan
+            )  # 0, 0 is lost
+            feed.add_gaze(times_s, lens.gaze_deg(gaze_px))
 
 
 def receive_video(glasses: Glasses, feed: Feed) -> None:

@@ -14,7 +14,6 @@ from wordometer.arrays import Floats
 from wordometer.errors import WordometerError
 from wordometer.gaze.events import Gaze
 from wordometer.gaze.fixations import NO_GAZE
-from wordometer.sources.lens import Lens
 from wordometer.sources.live.devices import SILENCE_S, Glasses, Signal, driver_for
 from wordometer.sources.live.reel import Reel
 
@@ -44,9 +43,7 @@ class Feed:
         self._latest_s, self._heard_s, self._ahead_s = -math.inf, time.monotonic(), _wall_clock_ahead_s()
         self._start = datetime.now(UTC)
 
-    def add_gaze(self, device_s: Floats, scene_px: Floats, lens: Lens) -> None:
-        inside = ((scene_px > 0) & (scene_px <= lens.size_px)).all(axis=1, keepdims=True)
-        deg = lens.to_deg(np.where(inside, scene_px, np.nan))
+    def add_gaze(self, device_s: Floats, deg: Floats) -> None:
         if not self._begun.is_set():
             self._begin(float(device_s[0]), time.time() - float(device_s[-1] - device_s[0]))
         time_s = device_s - self.frames.zero_s

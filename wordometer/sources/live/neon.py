@@ -68,7 +68,7 @@ async def _gaze(status: Status, lens: Lens, feed: Feed) -> None:
             batch.append((sample.timestamp_unix_seconds, sample.x if sample.worn else np.nan, sample.y))
             if abs(batch[-1][0] - batch[0][0]) >= _BATCH_S:
                 samples, batch = np.array(batch), []
-                feed.add_gaze(samples[:, 0], samples[:, 1:], lens)
+                feed.add_gaze(samples[:, 0], lens.gaze_deg(samples[:, 1:]))
 
 
 async def _video(status: Status, lens: Lens, feed: Feed) -> None:

@@ -1,0 +1,48 @@
+"""What the daemon costs when there is nothing to do. `benchmarks.live` runs it."""
+
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.live_setup import daemon_in
+from benchmarks.report import table
+from tests.daemon import processes
+from wordometer.daemon.arrivals import find_arrivals
+from wordometer.daemon.errands import survey
+from wordometer.daemon.glasses import remember_glasses
+from wordometer.daemon.journal import timestamp
+from wordometer.daemon.ledger import Receipt, write_ledger
+from wordometer.daemon.watch import RECENT_S, Watch
+from wordometer.home import Home
+from wordometer.sources.live.devices import Glasses
+
+OLD_RECORDINGS = 3000
+MEASURED_S = 120
+
+
+def measure() -> None:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        homes = [Home(Path(folder, name)) for name in ("empty", "full inbox", "glasses off")]
+        _fill(homes[1])
+        remember_glasses(homes[2], Glasses("etg", "off@nowhere", "127.0.0.1"))
+        pids = [stack.enter_context(daemon_in(home)) for home in homes]
+        time.sleep(RECENT_S)  # until the recordings are old
+        before_s = [processes.cpu_s(pid) for pid in pids]
+        time.sleep(MEASURED_S)
+        rows = [
+            (home.root.name, 100 * (processes.cpu_s(pid) - cpu_s) / MEASURED_S, processes.memory_mb(pid))
+            for home, pid, cpu_s in zip(homes, pids, before_s, strict=True)
+        ]
+    title = f"The idle daemon; a full inbox has {OLD_RECORDINGS} stand-ins for recordings"
+    table(title, ["Home", "CPU % (0.5)", "MB"], rows)
+
+
+def _fill(home: Home) -> None:
+    """With receipts, since importing them would take an hour."""
+    for number in range(OLD_RECORDINGS):
+        (home.inbox / str(number)).mkdir(parents=True)
+        for name in "gaze.csv", "video.avi", "sound.wav":
+            (home.inbox / str(number) / name).write_text("time_s,x_deg,y_deg\n")
+    arrivals = find_arrivals(str(home.inbox), survey(home).recordings, Watch(str(home.inbox), 0).files)
+    write_ledger(home, {each.name: Receipt(each.stamp, timestamp(), problem="empty") for each in arrivals})
