@@ -18,9 +18,11 @@ CELLS_AN_EM = 8
 MOST_CELLS = 2000  # bounds the work on a poster in tiny type
 MOST_TRIES = 24  # of the tallest gaps; a large table has hundreds
 NARROWEST_COLUMN_EM = 7  # newspapers' are about 12; labels and line numbers are narrower
-PROSE_ROWS = 3
+FEWEST_ROWS = 3
+PROSE_ROWS = 7  # fewer full rows side by side are more often a table or a listing
+PROSE_WORDS = 3  # in a row
 PROSE_FILL = 0.6  # of its width; ragged prose inks about 0.75
-INDENT_EM = 3
+INDENT_EM = 3  # a paragraph's is less
 
 
 def rows_in_order(boxes: Boxes) -> Iterator[Ints]:
@@ -68,12 +70,21 @@ def _parts(boxes: Boxes, row: Ints) -> Ints | None:
         right = boxes.left > x
         first, last = _without_strays(boxes, row, right, first, last, em)
         part = np.where(row < first, 0, np.where(row > last, 3, 1 + right))
-        sides = [(boxes[part == side], row[part == side]) for side in (1, 2)]
-        if all(
-            len(side) and side.right.max() - side.left.min() > NARROWEST_COLUMN_EM * em for side, _ in sides
-        ) and (_drawn_in_turn(part, row) or all(_is_prose(*side) for side in sides)):
+        if _are_columns(boxes, row, part, em):
             return part
     return None
+
+
+def _are_columns(boxes: Boxes, row: Ints, part: Ints, em: float) -> bool:
+    sides = [(boxes[part == side], row[part == side]) for side in (1, 2)]
+    if any(
+        not len(side) or side.right.max() - side.left.min() < NARROWEST_COLUMN_EM * em for side, _ in sides
+    ):
+        return False
+    beside = (part == 1) | (part == 2)
+    if _drawn_in_turn(part[beside], row[beside]):
+        return True
+    return bool(np.ptp(row[beside]) + 1 >= PROSE_ROWS) and all(_is_prose(*side) for side in sides)
 
 
 def _gaps(boxes: Boxes, row: Ints, em: float) -> list[tuple[float, int, int]]:
@@ -87,7 +98,7 @@ def _gaps(boxes: Boxes, row: Ints, em: float) -> list[tuple[float, int, int]]:
     inked = edges.cumsum(axis=1, dtype=np.int16) > 0
     change = np.diff(np.pad(~inked.T, ((0, 0), (1, 1))), axis=1)
     x, ends = np.nonzero(change)
-    tall = ends[1::2] - ends[::2] >= PROSE_ROWS
+    tall = ends[1::2] - ends[::2] >= FEWEST_ROWS
     x, first, end = x[::2][tall], ends[::2][tall], ends[1::2][tall]
     spans = np.c_[first, end].ravel()
     leftmost = np.minimum.reduceat(np.r_[inked.argmax(axis=1), 0], spans)[::2]
@@ -117,14 +128,14 @@ def _without_strays(
 
 def _drawn_in_turn(part: Ints, row: Ints) -> bool:
     """Whether the PDF goes down one side and then back up to the other, bar a running head or a note."""
-    beside = (part == 1) | (part == 2)
-    part, row = part[beside], row[beside]
     crossings = np.flatnonzero(np.diff(part))
     climb = (row[crossings] - row[crossings + 1]).max()
     return bool(climb >= 2 and len(crossings) <= 1 + climb // 4)
 
 
 def _is_prose(side: Boxes, row: Ints) -> bool:
-    ink = np.bincount(row, side.right - side.left)
-    ink = ink[ink > 0]
-    return len(ink) >= PROSE_ROWS and np.median(ink) > PROSE_FILL * (side.right.max() - side.left.min())
+    words, ink = np.bincount(row), np.bincount(row, side.right - side.left)
+    words, ink, width = words[words > 0], ink[words > 0], side.right.max() - side.left.min()
+    return bool(
+        len(words) >= FEWEST_ROWS and np.median(words) >= PROSE_WORDS and np.median(ink) > PROSE_FILL * width
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from math import dist
 from statistics import median, median_low
+from string import digits
 
 from docs_db.page import Line, Page
 
@@ -15,7 +16,8 @@ MARGIN_SHARE = 0.2  # of the page; LaTeX on A4 puts its page number 0.17 from th
 MARGIN_ROWS = 3  # in a letterhead or a legal footer
 APART = 1.2  # times the spacing of the body's lines
 WIDEST_SPACING_EM = 2.4  # double spacing
-ASIDE_EM = 3  # a page number stands at least this far from the rest of its row
+ASIDE_EM = 0.9  # a page number stands at least this far from the rest of its row, unlike a footnote's
+SAME_LENGTH_EM = 3
 NUMBER_EM = 1.7  # three digits
 SAME_PLACE_MM = 2.0
 HEADING_SIZE = 1.25  # times the body's type; running heads are hardly larger than the text
@@ -115,14 +117,13 @@ def _wording(lines: list[Line], em: float) -> tuple[set[int], str, bool]:
     """A row's `numbers`, `wording` and `numbered`. Of a scan's, only the length is known."""
     if not lines[0].words[0].text:
         length_em = sum(dist(line.start_mm, line.end_mm) for line in lines) / em
-        return set(), f"{length_em / ASIDE_EM:.0f} long", length_em < NUMBER_EM
+        return set(), f"{length_em / SAME_LENGTH_EM:.0f} long", length_em < NUMBER_EM
     phrases = [phrase for line in lines for phrase in _phrases(line)]
-    words = " ".join(phrases).split() or [""]
-    ends = {int(word) for word in (words[0], words[-1], *phrases) if word.isdecimal() and len(word) < 6}
+    ends = {int(phrase) for phrase in (phrases[0], phrases[-1]) if phrase.isdecimal() and len(phrase) < 6}
     alone = len(phrases) == 1 and _PAGE_NUMBER.fullmatch(phrases[0]) is not None
     named = any(_NAMED_NUMBER.fullmatch(phrase) for phrase in phrases)
     wording = "".join(phrase for phrase in phrases if not _PAGE_NUMBER.fullmatch(phrase))
-    return ends, wording, alone or named
+    return ends, wording.strip(f"{digits} "), alone or named
 
 
 def _phrases(line: Line) -> list[str]:

@@ -1,10 +1,10 @@
 """Word boxes become lines of words, in reading order."""
 
+import cmath
 from dataclasses import replace
 from statistics import median_high
 
-from docs_db.arrays import Floats
-from docs_db.boxes import Boxes, levelling
+from docs_db.boxes import Boxes
 from docs_db.columns import rows_in_order
 from docs_db.page import Line, Word
 from docs_db.script import is_right_to_left, is_word, spelled_out
@@ -13,43 +13,44 @@ TOUCHING_EM = 0.12  # the tightest word space is about 0.17
 OVERPRINT_EM = 0.2  # false bold and shadows are shifted by less, and no letter is as narrow
 
 
+_Box = tuple[float, float, str, float, float, bool]  # left, right, text, middle, size, spaced
+
+
 def lines_of(boxes: Boxes, angle_rad: float) -> list[Line]:
     """The lines that hold a word, on the page as it was before it was turned level by `angle_rad`."""
-    mirrored = is_right_to_left("".join(boxes.text))
-    ordered = replace(boxes, left=-boxes.right, right=-boxes.left) if mirrored else boxes
-    turn = levelling(angle_rad)
-    lines = (_line(boxes[row], turn) for row in rows_in_order(ordered))
+    columns = (boxes.left, boxes.right, boxes.text, boxes.middle, boxes.size, boxes.spaced)
+    each: list[_Box] = list(zip(*(column.tolist() for column in columns), strict=True))
+    if is_right_to_left("".join(boxes.text)):
+        boxes = replace(boxes, left=-boxes.right, right=-boxes.left)
+    turn = cmath.rect(1, angle_rad)
+    lines = (_line([each[number] for number in row.tolist()], turn) for row in rows_in_order(boxes))
     return [line for line in lines if line.words]
 
 
-def _line(row: Boxes, turn: Floats) -> Line:
-    right_to_left = is_right_to_left("".join(row.text))
-    sign = -1 if right_to_left else 1
-    if right_to_left:
-        row = replace(row, left=-row.right, right=-row.left)
-    row = row[row.left.argsort(kind="stable")]
-    size, middle = median_high(row.size.tolist()), median_high(row.middle.tolist())
-    start, end = float(row.left[0]), float(row.right.max())
+def _line(row: list[_Box], turn: complex) -> Line:
+    lefts, rights, texts, middles, sizes, spaced = zip(*row, strict=True)
+    right_to_left = is_right_to_left("".join(texts))
+    starts, ends = ([-x for x in rights], [-x for x in lefts]) if right_to_left else (lefts, rights)
+    size, middle, start = median_high(sizes), median_high(middles), min(starts)
     words: list[Word] = []
-    for text, left, right in _whole_words(row, size):
+    for near, far, text in _whole_words(sorted(zip(starts, ends, texts, spaced, strict=True)), size):
         if is_word(text, opens_line=not words):
-            words.append(Word(spelled_out(text), left - start, right - start))
-    (x0, y0), (x1, y1) = ([[sign * start, middle], [sign * end, middle]] @ turn.T).tolist()
-    return Line((x0, y0), (x1, y1), size, tuple(words), right_to_left)
+            words.append(Word(spelled_out(text), near - start, far - start))
+    first, last = (complex(-x if right_to_left else x, middle) * turn for x in (start, max(ends)))
+    return Line((first.real, first.imag), (last.real, last.imag), size, tuple(words), right_to_left)
 
 
-def _whole_words(row: Boxes, em: float) -> list[tuple[str, float, float]]:
+def _whole_words(row: list[tuple[float, float, str, bool]], em: float) -> list[tuple[float, float, str]]:
     """Joins what pdfium parts at a superscript or an accent, and drops what is printed twice."""
-    words: list[tuple[str, float, float]] = []
-    last_text, last_left, ended = "", -float("inf"), True
-    columns = (row.text, row.left, row.right, row.spaced)
-    for text, left, right, spaced in zip(*(column.tolist() for column in columns), strict=True):
-        if text == last_text and left - last_left < OVERPRINT_EM * em:
+    words: list[tuple[float, float, str]] = []
+    last_start, last_text, ended = -cmath.inf, "", True
+    for start, end, text, spaced in row:
+        if text == last_text and start - last_start < OVERPRINT_EM * em:
             continue
-        if not ended and left - words[-1][2] < TOUCHING_EM * em:
-            before, start, end = words.pop()
-            words.append((before + text, start, max(end, right)))
+        touching = not ended and start - words[-1][1] < TOUCHING_EM * em
+        if touching and is_word(text, opens_line=False) and is_word(last_text, opens_line=False):
+            words[-1] = (words[-1][0], max(words[-1][1], end), words[-1][2] + text)
         else:
-            words.append((text, left, right))
-        last_text, last_left, ended = text, left, spaced
+            words.append((start, end, text))
+        last_start, last_text, ended = start, text, spaced
     return words

@@ -1,8 +1,9 @@
 """A page's lines and words in about two kilobytes. The catalogue's version covers this format."""
 
 import json
+import operator
 import zlib
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from docs_db.page import Line, Page, Word
 
@@ -14,10 +15,7 @@ def packed(page: Page) -> bytes:
     places = [
         [*_steps(*line.start_mm, *line.end_mm, line.height_mm), line.right_to_left] for line in page.lines
     ]
-    edges = [
-        _steps(0, *(mm for word in line.words for mm in (word.from_mm, word.to_mm))) for line in page.lines
-    ]
-    gaps = [[after - before for before, after in pairwise(line)] for line in edges]
+    gaps = [_gaps(line) for line in page.lines]
     texts = ["\t".join(word.text for word in line.words) for line in page.lines]
     parts = [page.width_mm, page.height_mm, places, gaps, texts]
     return zlib.compress(json.dumps(parts, ensure_ascii=False, separators=(",", ":")).encode())
@@ -31,6 +29,12 @@ def unpacked(layout: bytes) -> Page:
 
 def _steps(*lengths_mm: float) -> list[int]:
     return [round(mm * STEPS_A_MM) for mm in lengths_mm]
+
+
+def _gaps(line: Line) -> list[int]:
+    """From each edge of a word to the next."""
+    edges = [round(mm * STEPS_A_MM) for word in line.words for mm in (word.from_mm, word.to_mm)]
+    return list(map(operator.sub, edges, [0, *edges]))
 
 
 def _line(place: list[int], gaps: list[int], text: str) -> Line:

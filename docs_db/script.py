@@ -30,7 +30,7 @@ def is_word(text: str, *, opens_line: bool) -> bool:
     >>> [is_word(text, opens_line=True) for text in ("a", "42", "&", "•", "-", ". . . .", "。")]
     [True, True, True, False, False, False, False]
     """
-    return not (_ORNAMENT.fullmatch(text) or (opens_line and text in _BULLETS))
+    return text.isalnum() or not (_ORNAMENT.fullmatch(text) or (opens_line and text in _BULLETS))
 
 
 def is_right_to_left(text: str) -> bool:

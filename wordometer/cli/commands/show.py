@@ -1,0 +1,94 @@
+"""`wordometer show`."""
+
+from itertools import count
+from pathlib import Path
+
+import click
+
+from docs_db.library import Library
+from docs_db.page import Document, PageId
+from wordometer.cli.output import complain, json_option, print_json, say
+from wordometer.errors import WordometerError
+from wordometer.home import Home
+
+
+@click.command()
+@click.argument("name", metavar="[DOCUMENT]", required=False)
+@click.argument("number", metavar="[PAGE]", type=click.IntRange(min=1), required=False)
+@click.option("--scanpath", is_flag=True, help="Also draw the fixations and saccades.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="[default: a new DOCUMENT-PAGE.png]",
+)
+@json_option
+@click.pass_obj
+def command(
+    home: Home, name: str | None, number: int | None, scanpath: bool, output: Path | None, as_json: bool
+) -> None:
+    """Draw a page as a PNG, with the words read shaded and those reread darker.
+
+    Without a page, it is the one read last.
+
+    \b
+    Example:
+      wordometer show
+      wordometer show book.pdf 57 --scanpath -o page.png
+    """
+    import cv2
+
+    from wordometer import drawing
+    from wordometer.log.database import read_log
+    from wordometer.log.pages import last_page_read, reading_of
+
+    if output and output.suffix.lower() != ".png":
+        raise WordometerError(f"{output} would be a PNG. Give a name that ends in .png.")
+    library = Library(home.library)
+    digest = library.named(name).digest if name else None
+    with read_log(home) as log:
+        page_id = PageId(digest, number) if digest and number else last_page_read(log, digest)
+        if page_id is None:
+            raise WordometerError(
+                f"No page{f' of {name}' if name else ''} has been read yet. Import a recording first."
+            )
+        reading = reading_of(log, page_id)
+    document, page = _document_of(library, page_id), library.page(page_id)
+    picture = drawing.shaded(
+        library.render(page_id, drawing.scale_for(page)), page, reading.read, reading.reread
+    )
+    if scanpath:
+        picture = drawing.with_scanpaths(picture, page, reading.scanpaths)
+    output = output or _new_file(f"{Path(document.name).stem}-{page_id.number}")
+    output.write_bytes(cv2.imencode(".png", picture, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1].tobytes())
+    read, reread = len(reading.read), len(reading.reread)
+    if as_json:
+        counts = {"words": page.words, "read": read, "reread": reread, "estimated": reading.estimated_words}
+        print_json({"file": output, "document": document.name, "page": page_id.number} | counts)
+    else:
+        say(
+            f"{output}: page {page_id.number} of {document.name}, {read} of {page.words} words read, {reread} reread"
+        )
+    if reading.estimated_words:
+        complain(
+            f"{reading.estimated_words} words were counted without knowing which, so they are not shaded."
+        )
+
+
+def _document_of(library: Library, page: PageId) -> Document:
+    document = library.document(page.digest)
+    if document is None:
+        raise WordometerError(
+            "The document read last is no longer registered. Register it again, or name another."
+        )
+    if page.number > document.pages:
+        raise WordometerError(
+            f"{document.name} has no page {page.number}. Give one from 1 to {document.pages}."
+        )
+    return document
+
+
+def _new_file(stem: str) -> Path:
+    """In the current folder, and never one that is there already."""
+    names = (Path(f"{stem}.png" if number == 1 else f"{stem} ({number}).png") for number in count(1))
+    return next(name for name in names if not name.exists())
