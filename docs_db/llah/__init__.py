@@ -1,7 +1,7 @@
 """Finding a registered page in a picture, by Locally Likely Arrangement Hashing (Nakai, Kise and Iwamura).
 
-Words are blurred into `blobs`. The arrangement of each blob's neighbours is hashed into `keys`, which
-vote for pages (`search`). A page is named only once its blobs have been paired with the picture's (`pairing`).
+Words are blurred into `blobs`. The arrangement of each blob's neighbours is hashed into `keys`, which are
+looked up in `runs` for `voting`. The best-voted pages go through `pairing` and a `verdict`.
 """
 
 from docs_db.llah.features import Features, describe

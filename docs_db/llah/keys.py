@@ -10,7 +10,8 @@ from docs_db.llah.points import Points, cross
 
 KEY_BITS = 30
 
-# The paper takes 6 of 7 or 7 of 8. In a scene camera a quarter of the blobs split or join, so fewer survive more often.
+# LLAH usually takes 6 of 7. But in a scene camera a quarter of the blobs split or join, and a smaller
+# arrangement survives more often.
 NEIGHBOURS, CHOSEN = 6, 5
 _CHOICES = np.array(list(combinations(range(NEIGHBOURS), CHOSEN)))
 
@@ -30,7 +31,7 @@ def arrangements(blobs: Blobs, centres: Ints, barred: Bools | None = None) -> tu
     The n keys of the nearest five, which are the steadiest, come first.
     `barred` (n, all) are no neighbours. Each blob needs six that are.
     Of the five turns of a ring of neighbours, the one with the lowest number is hashed. So one
-    look-up serves any turn of the page, where the paper needs one for each.
+    look-up serves any turn of the page, and not one for each turn.
     """
     rings = neighbours(blobs, centres, NEIGHBOURS, barred)[:, _CHOICES].swapaxes(0, 1).reshape(-1, CHOSEN)
     middles = np.tile(centres, len(_CHOICES))[:, None]

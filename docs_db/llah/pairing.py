@@ -77,7 +77,8 @@ def pair_up(seen: Blobs, printed: Print, pairs: Pairs) -> Pairing | None:
     for _ in range(_ROUNDS):
         warp = Warp.fitted(pairs.scene, pairs.page, printed.size_px)
         mapped = Blobs(warp(seen.centre), seen.projected(warp.homography).reach, seen.area)
-        twins = printed.blobs[most_alike(mapped, printed.blobs)]
+        twin = most_alike(mapped, printed.blobs)
+        twins = printed.blobs[twin]
         miss, reach = twins.centre - mapped.centre, abs(mapped.reach)
         on_sheet = printed.off_page_px(mapped.centre) == 0
         alike = on_sheet & (abs(abs(twins.reach) - reach) < _REACH_ERROR_PX + _REACH_ERROR_SHARE * reach)
@@ -85,7 +86,7 @@ def pair_up(seen: Blobs, printed: Print, pairs: Pairs) -> Pairing | None:
         seconders = (alike[around] & (abs(miss[around] - miss[:, None]) < drift_px)).sum(1)
         believed = alike & (seconders >= _SECONDERS)
         pairs = Pairs(seen.centre[believed], twins.centre[believed])
-        before, count = count, len(np.unique(pairs.page))
+        before, count = count, np.count_nonzero(np.bincount(twin[believed]))
         if count < _FEWEST_PAIRS:
             return None
         if count <= _STILL_GROWING * before:

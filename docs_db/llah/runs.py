@@ -1,6 +1,9 @@
-"""The hash table, as a few sorted arrays. An entry is one number: a key, a page's slot and a blob."""
+"""The hash table, as a few sorted runs. An entry is one number: a key, a page's slot and a blob."""
 
+import zlib
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -11,13 +14,54 @@ from docs_db.llah.keys import KEY_BITS
 _PLACE_BITS = 64 - KEY_BITS
 SLOTS = 1 << (_PLACE_BITS - BLOB_BITS)
 
-# A key with more entries says little, but is cut short and not dropped, so that repeated pages are still found.
-_ENTRIES_A_KEY = 24
+_ENTRIES_A_BUCKET = 8  # at most, on average
+_READ_A_BUCKET = 40  # a commoner key is cut short, not dropped, so that repeated pages are still found
 _GROWTH = 4  # each run is this many times longer than the next, so there are few
 _LONGEST_RUN = 8_000_000  # 64 MB, which bounds the time and memory of a merge
 
 
-def run_of(pages: Iterable[Features], first_slot: int) -> Ints:
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Sorted entries, and where each bucket of them starts. A key's first bits name its bucket."""
+
+    entries: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, entries: Ints) -> "Run":
+        bits = _bucket_bits(len(entries))
+        firsts = np.arange(1 << bits, dtype=np.uint64) << 64 - bits
+        return cls(entries, np.append(entries.searchsorted(firsts), len(entries)).astype("<u4"))
+
+    @classmethod
+    def mapped(cls, file: Path, length: int) -> "Run":
+        """Raises ValueError if the file is too short."""
+        entries = np.memmap(file, "<u8", "r", shape=length)
+        starts = np.memmap(file, "<u4", "r", entries.nbytes, (1 << _bucket_bits(length)) + 1)
+        return cls(np.asarray(entries), np.asarray(starts))
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.starts.data, zlib.crc32(self.entries.data))
+
+    def under(self, keys: Ints) -> tuple[Ints, Ints]:
+        """For every entry under any of the keys: which key, and the entry."""
+        buckets = (keys >> KEY_BITS - _bucket_bits(len(self.entries))).astype(int)
+        starts = self.starts[buckets].astype(int)
+        counts = (self.starts[buckets + 1] - starts).clip(0, _READ_A_BUCKET)
+        which = np.repeat(np.arange(len(keys)), counts)
+        places = np.arange(len(which)) + (starts + counts - np.cumsum(counts))[which]
+        entries = self.entries.take(places, mode="clip")
+        hit = entries >> _PLACE_BITS == keys[which]
+        return which[hit], entries[hit]
+
+
+def _bucket_bits(length: int) -> int:
+    return (length // _ENTRIES_A_BUCKET + 1).bit_length()
+
+
+def entries_of(pages: Iterable[Features], first_slot: int) -> Ints:
+    """Sorted."""
     parts = [
         page.keys.astype("<u8") << _PLACE_BITS | slot << BLOB_BITS | page.centres.astype("<u8")
         for slot, page in enumerate(pages, first_slot)
@@ -25,14 +69,15 @@ def run_of(pages: Iterable[Features], first_slot: int) -> Ints:
     return np.sort(np.concatenate([np.empty(0, "<u8"), *parts]))
 
 
-def slots_of(entries: Ints) -> Ints:
-    return (entries >> BLOB_BITS & SLOTS - 1).astype(int)
+def merged(parts: list[Ints]) -> Ints:
+    entries = np.concatenate(parts)
+    entries.sort(kind="stable")  # which merges sorted parts in linear time
+    return entries
 
 
-def merged(runs: list[Ints]) -> Ints:
-    run = np.concatenate(runs)
-    run.sort(kind="stable")  # which merges sorted parts in linear time
-    return run
+def without(entries: Ints, slots: range) -> Ints:
+    held = _slots_of(entries)
+    return entries[(held < slots.start) | (held >= slots.stop)]
 
 
 def count_to_merge(lengths: list[int], new_length: int) -> int:
@@ -48,18 +93,11 @@ def count_to_merge(lengths: list[int], new_length: int) -> int:
     return len(lengths)
 
 
-def look_up(runs: Iterable[Ints], keys: Ints) -> tuple[Ints, Ints, Ints]:
+def look_up(runs: list[Run], keys: Ints) -> tuple[Ints, Ints, Ints]:
     """For every entry under any of the keys: which key, the page's slot, and the blob."""
-    order = np.argsort(keys)  # a search in rising order finds more of its path in the cache
-    rising = keys[order]
-    which, found = [np.empty(0, int)], [np.empty(0, np.uint64)]
-    for run in runs:
-        starts = run.searchsorted(rising << _PLACE_BITS)
-        present = np.flatnonzero(run.take(starts, mode="clip") >> _PLACE_BITS == rising)
-        places = starts[present, None] + np.arange(_ENTRIES_A_KEY)
-        entries = run.take(places, mode="clip")
-        row, column = np.nonzero((entries >> _PLACE_BITS == rising[present, None]) & (places < len(run)))
-        which.append(order[present[row]])
-        found.append(entries[row, column])
-    entries = np.concatenate(found)
-    return np.concatenate(which), slots_of(entries), (entries & (1 << BLOB_BITS) - 1).astype(int)
+    which, entries = map(np.concatenate, zip(*(run.under(keys) for run in runs), strict=True))
+    return which, _slots_of(entries), (entries & (1 << BLOB_BITS) - 1).astype(int)
+
+
+def _slots_of(entries: Ints) -> Ints:
+    return (entries >> BLOB_BITS & SLOTS - 1).view(np.int64)

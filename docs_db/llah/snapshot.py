@@ -8,6 +8,7 @@ import numpy as np
 
 from docs_db.arrays import Floats, Ints
 from docs_db.llah.features import Print
+from docs_db.llah.runs import Run
 from docs_db.page import PageId
 
 
@@ -16,7 +17,7 @@ class Snapshot:
     """A transaction on the catalogue, and the runs that it names."""
 
     db: sqlite3.Connection
-    runs: list[Ints]
+    runs: list[Run]
 
     def page(self, slot: int) -> tuple[PageId, Print]:
         row = self.db.execute("select digest, number, print from pages where slot = ?", (slot,)).fetchone()

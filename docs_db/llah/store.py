@@ -12,12 +12,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from docs_db.arrays import Ints
 from docs_db.errors import DocumentError
 from docs_db.llah import runs
 from docs_db.llah.features import Features
+from docs_db.llah.runs import Run
 from docs_db.llah.snapshot import Snapshot, slots_of_document
 
 _VERSION = 1  # rises with any change to the blobs, the keys or these files
@@ -27,9 +26,9 @@ _SCHEMA = (
     "create table runs (first_slot integer primary key, file text, entries integer, checksum integer)",
     f"pragma user_version = {_VERSION}",
 )
-_BEGIN_WRITING = "pragma auto_vacuum = full; begin immediate"  # so that the file shrinks too
+_BEGIN_WRITING = "pragma auto_vacuum = full; begin immediate"  # vacuumed, it shrinks too
 _PATIENCE_S = 60
-_REMEDY = "Rebuild it with `wordometer register --rebuild-index`."
+_REMEDY = "Rebuild it with `wordometer doctor --rebuild-index`."
 
 
 class Store:
@@ -38,7 +37,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._catalogue = folder / "catalogue.db"
-        self._mapped: dict[str, Ints] = {}
+        self._mapped: dict[str, Run] = {}
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -63,7 +62,7 @@ class Store:
             db.execute("insert into documents values (?, ?, ?)", (digest, first, len(pages)))
             rows = ((first + n, digest, n + 1, page.packed) for n, page in enumerate(pages))
             db.executemany("insert into pages values (?, ?, ?, ?)", rows)
-            self._append(db, first, runs.run_of(pages, first))
+            self._append(db, first, runs.entries_of(pages, first))
 
     def remove(self, digest: str) -> None:
         if self._catalogue.exists():
@@ -92,41 +91,38 @@ class Store:
         db.execute("delete from pages where slot between ? and ?", (slots[0], slots[-1]))
         holder = "select * from runs where first_slot <= ? order by first_slot desc limit 1"
         for first, *row in db.execute(holder, (slots[0],)).fetchall():
-            run = self._verified(*row)
-            held = runs.slots_of(run)
-            self._save(db, first, run[(held < slots.start) | (held >= slots.stop)])
+            db.execute("delete from runs where first_slot = ?", (first,))
+            self._save(db, first, runs.without(self._verified(*row).entries, slots))
 
-    def _append(self, db: sqlite3.Connection, first: int, run: Ints) -> None:
+    def _append(self, db: sqlite3.Connection, first: int, entries: Ints) -> None:
         older = db.execute("select * from runs order by first_slot").fetchall()
-        count = runs.count_to_merge([row[2] for row in older], len(run))
-        parts = [run]
-        for _ in range(count):
+        parts = [entries]
+        for _ in range(runs.count_to_merge([row[2] for row in older], len(entries))):
             first, *row = older.pop()
-            parts = [self._verified(*row), *parts]
+            parts.insert(0, self._verified(*row).entries)
         db.execute("delete from runs where first_slot >= ?", (first,))
         self._save(db, first, runs.merged(parts))
 
-    def _save(self, db: sqlite3.Connection, first: int, run: Ints) -> None:
-        db.execute("delete from runs where first_slot = ?", (first,))
-        if not len(run):
+    def _save(self, db: sqlite3.Connection, first: int, entries: Ints) -> None:
+        if not len(entries):
             return
-        name = f"{uuid.uuid4().hex}.run"
+        run, name = Run.of(entries), f"{uuid.uuid4().hex}.run"
         with (self._folder / name).open("wb") as file:
-            file.write(run.data)
+            file.writelines([run.entries.data, run.starts.data])
             file.flush()
             os.fsync(file.fileno())
-        db.execute("insert into runs values (?, ?, ?, ?)", (first, name, len(run), zlib.crc32(run.data)))
+        db.execute("insert into runs values (?, ?, ?, ?)", (first, name, len(entries), run.checksum))
 
-    def _map(self, file: str, entries: int) -> Ints:
+    def _map(self, file: str, length: int) -> Run:
         try:
-            return np.asarray(np.memmap(self._folder / file, "<u8", "r", shape=entries))
+            return Run.mapped(self._folder / file, length)
         except (FileNotFoundError, ValueError) as error:
             raise self._damaged(self._folder / file) from error
 
-    def _verified(self, file: str, entries: int, checksum: int) -> Ints:
+    def _verified(self, file: str, length: int, checksum: int) -> Run:
         """Damage must not be copied into a new run, whose checksum would hide it."""
-        run = self._map(file, entries)
-        if zlib.crc32(run.data) != checksum:
+        run = self._map(file, length)
+        if run.checksum != checksum:
             raise self._damaged(self._folder / file)
         return run
 

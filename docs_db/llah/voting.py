@@ -10,14 +10,14 @@ from docs_db.llah.blobs import Blobs
 from docs_db.llah.features import Print
 from docs_db.llah.keys import NEIGHBOURS, arrangements
 from docs_db.llah.pairing import Pairs
-from docs_db.llah.runs import look_up
+from docs_db.llah.runs import Run, look_up
 
 _RAREST_HITS = 16  # enough to place a page
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A page's slot and votes. For its rarest hits: the key (n,), the page's blob (n,) and the picture's (n, 6)."""
+    """A page, and its rarest hits: their keys (n,), its own blobs (n,) and the picture's (n, 6)."""
 
     slot: int
     votes: float
@@ -32,9 +32,7 @@ class Candidate:
         return Pairs(seen.centre[self.members[ours]].ravel(), printed.blobs.centre[members[theirs]].ravel())
 
 
-def vote(
-    seen: Blobs, centres: int, runs: list[Ints], favour: Callable[[Ints], Floats]
-) -> Iterator[Candidate]:
+def vote(seen: Blobs, centres: int, runs: list[Run], favour: Callable[[Ints], Floats]) -> Iterator[Candidate]:
     """Looks up the first blobs, and gives the best-voted page first. `favour` scales the votes of slots."""
     if len(seen) <= NEIGHBOURS:
         return

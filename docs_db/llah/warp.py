@@ -11,7 +11,7 @@ from docs_db.llah.points import Points, as_points, as_xy, projected
 _RELUCTANCE = np.diag([1e-6] * 6 + [2e6] * 2)
 _NOISE_PX = 0.8  # of a blob's centre
 
-# The bend is a sum of Chebyshev polynomials over the page, which are finest at its edges, where a book curls most.
+# The bend is a sum of Chebyshev polynomials, which are finest at a page's edges, where a book curls most.
 # How large the terms of each degree may be, in pixels of the page:
 _BEND_PX = np.array([30, 30, 10, 4, 2, 1, 0.6, 0.4])
 _ORDERS = np.arange(len(_BEND_PX))
@@ -21,7 +21,7 @@ _STIFFNESS = np.diag((_NOISE_PX / _BEND_PX[_ACROSS + _DOWN]) ** 2)
 
 @dataclass(frozen=True, slots=True)
 class Warp:
-    """From pixels of the picture to pixels of the page. Away from the pairs it was fitted to, it bends little."""
+    """From pixels of the picture to pixels of the page."""
 
     homography: Floats
     size_px: complex
