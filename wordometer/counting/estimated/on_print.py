@@ -1,4 +1,4 @@
-"""Counts on print that was seen in the frames, by aligning the fixations to its lines as to a known page's."""
+"""Counts on print that the frames showed, by aligning the fixations to its lines as to a known page's."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -10,7 +10,8 @@ from wordometer.scene.print.grain import Grain
 
 # Lengths are in pitches, the distance from line to line.
 _NEAR = (5, 3)  # across and down: the tracker's error, and the end of a short line
-_INKED = 0.4  # of the darkest print nearby
+_AROUND = (9, 6)  # holds some print even when the gaze is in a corner
+_INKED = 0.3  # of the darkest print nearby: takes in thin type and coloured links
 _WORD_GAP, _PARAGRAPH_GAP = 0.85, 3.0  # gutters are wider than the first
 _BRIDGE = 2.5  # a heading that joins two columns is lower than this
 _STEP = 0.5  # between the points at which a line's course is worked out
@@ -20,10 +21,13 @@ _BEND = 1.5  # paper bends no more sharply than this
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`ink` has straight lines, and is 1 in dark print. It starts at `left_px` in the levelled picture,
-    and `course_px` holds the height there of each of its pixels."""
+    """`ink` has straight lines, and is 1 where the print is `darkness` grey levels below the paper.
+
+    It starts at `left_px` in the levelled picture, and `course_px` has each pixel's height there.
+    """
 
     ink: Floats
+    darkness: float
     left_px: int
     course_px: Floats
 
@@ -37,9 +41,9 @@ class Column:
 
 
 def column_in(ink: Floats, grain: Grain) -> Column | None:
-    near = np.s_[_middle(ink.shape[0], grain.px(2 * _NEAR[1])), _middle(ink.shape[1], grain.px(2 * _NEAR[0]))]
-    ink = ink / max(float(np.percentile(ink[near], 98)), 1.0)
-    inside = _block(cv2.blur(ink, (3, 3)) > _INKED, near, grain)
+    darkness = max(float(np.percentile(ink[_middle(ink, grain, _AROUND)], 99)), 1.0)
+    ink = ink / darkness
+    inside = _block(cv2.blur(ink, (3, 3)) > _INKED, _middle(ink, grain, _NEAR), grain)
     if inside is None:
         return None
     left, top, width, height = cv2.boundingRect(inside.view(np.uint8))
@@ -50,11 +54,12 @@ def column_in(ink: Floats, grain: Grain) -> Column | None:
     for smear in _SMEARS:
         course_px = _along(course_px, _courses(straight, grain, smear))
         straight = _along(ink, course_px)
-    return Column(straight, left, course_px + top - margin)
+    return Column(straight, darkness, left, course_px + top - margin)
 
 
-def _middle(length: int, size: int) -> slice:
-    return slice((length - size) // 2, (length + size) // 2)
+def _middle(ink: Floats, grain: Grain, reach: tuple[int, int]) -> tuple[slice, slice]:
+    y, x, across, down = ink.shape[0] // 2, ink.shape[1] // 2, grain.px(reach[0]), grain.px(reach[1])
+    return slice(y - down, y + down), slice(x - across, x + across)
 
 
 def _block(inked: Bools, near: tuple[slice, slice], grain: Grain) -> Bools | None:

@@ -10,13 +10,14 @@ from wordometer.scene.print.surface import has_lettering, hides_print
 from wordometer.scene.print.text import Placed, Text, extend_text, start_text
 from wordometer.scene.print.view import view_at
 from wordometer.sources.frames import Frame
+from wordometer.sources.lens import Lens
 
 _REMEMBERED = 3  # columns: the one being read, its neighbour, and something glanced at
 _BETWEEN_VIEWS_S = 0.7  # a view costs twenty times as much as finding the gaze in one
 # A view is renewed when the gaze is this many lines from where it was, or the head has moved so
 # far that the likeness fades, while there is still enough in common to join the two.
 _FAR_LINES, _FADING_LIKENESS = 5.0, 0.6
-_BESIDE = 1.5  # pitches: the tracker's error may put the gaze this far outside its column
+_BESIDE, _BEYOND = 1.5, 2.5  # pitches across and down that a tracker's error puts gaze outside its column
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +54,18 @@ class _Found:
     def inside(self) -> bool:
         view, (x, y) = self.placed.view, self.place
         left, right = view.sides(y)
-        return bool(left - _BESIDE < x < right + _BESIDE)
+        level = view.heights[0] - _BEYOND < y < view.heights[-1] + _BEYOND
+        return bool(level and left - _BESIDE < x < right + _BESIDE)
 
     @property
     def current(self) -> bool:
         near = abs(self.place[1] - self.placed.view.gaze[1]) < _FAR_LINES
         return bool(self.inside and near and self.likeness > _FADING_LIKENESS)
+
+    def spot(self, lens: Lens) -> Spot:
+        placed, grain = self.placed, self.placed.view.grain
+        pitches_per_deg = lens.px_per_deg / grain.scene_pitch_px
+        return Spot(placed.text, placed.on_text(self.place), pitches_per_deg, grain.lean_rad)
 
 
 class PrintFollower:
@@ -71,17 +78,18 @@ class PrintFollower:
     def see(self, frame: Frame, at_px: tuple[float, float]) -> Glimpse | None:
         """None where there is clearly no print under the gaze."""
         at = np.array(at_px)
+        if not np.all((at >= 0) & (at < frame.lens.size_px)):
+            return Glimpse()
         found = self._find(frame, at)
-        lettered = (found and found.current) or has_lettering(frame, at)
-        if lettered and not (found and found.current) and frame.time_s >= self._viewed_s + _BETWEEN_VIEWS_S:
+        if not (found and found.current) and has_lettering(frame, at):
             found = self._view_anew(frame, at) or found
-        if found is None:
-            return Glimpse() if lettered or hides_print(frame, at) else None
-        placed, grain = found.placed, found.placed.view.grain
-        others = [other for other in self._recent if other.text.column is not placed.text.column]
-        self._recent = [placed, *others][:_REMEMBERED]
-        pitches_per_deg = frame.lens.px_per_deg / grain.scene_pitch_px
-        return Glimpse(Spot(placed.text, placed.on_text(found.place), pitches_per_deg, grain.lean_rad))
+        elif not found and not hides_print(frame, at):
+            return None
+        if not found:
+            return Glimpse()
+        others = [other for other in self._recent if other.text.column is not found.placed.text.column]
+        self._recent = [found.placed, *others][:_REMEMBERED]
+        return Glimpse(found.spot(frame.lens))
 
     def _find(self, frame: Frame, at_px: Floats) -> _Found | None:
         """In the column that the gaze is inside, else in the latest that it is beside."""
@@ -95,6 +103,8 @@ class PrintFollower:
         return beside
 
     def _view_anew(self, frame: Frame, at_px: Floats) -> _Found | None:
+        if frame.time_s < self._viewed_s + _BETWEEN_VIEWS_S:
+            return None
         self._viewed_s = frame.time_s
         view = view_at(frame.image, at_px)
         if view is None:

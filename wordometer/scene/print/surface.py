@@ -14,13 +14,13 @@ _SHARP = 1.75  # how much steeper the steepest edges are under slight blur than 
 _HARRIS_K = 0.06
 _STROKE = 3e-8  # print with a third of the usual contrast is above this, and a camera's noise below
 _LETTER_GAP_PX, _WORD_PX = 5, 31
+_LEANS_DEG = (-36, -18, 0, 18, 36)
+_NEIGHBOURHOOD_PX = (41, 25)  # of a word: strokes outnumber edges there
 
 
 def hides_print(frame: Frame, at_px: Floats) -> bool:
-    """Whether the frame is too coarse, dark, bright or blurred to show print, or the gaze is outside it."""
-    if frame.lens.px_per_deg < _COARSEST_PX_PER_DEG or not np.all(
-        (0 <= at_px) & (at_px < frame.lens.size_px)
-    ):
+    """Whether the frame is too coarse, dark, bright or blurred to show print."""
+    if frame.lens.px_per_deg < _COARSEST_PX_PER_DEG:
         return True
     around = _crop(frame, at_px, _AROUND_DEG)
     if around.max() < _DARKEST or np.median(around[::8, ::8]) > _BRIGHTEST:
@@ -31,12 +31,19 @@ def hides_print(frame: Frame, at_px: Floats) -> bool:
 
 
 def has_lettering(frame: Frame, at_px: Floats) -> bool:
-    """Whether small strokes run on for the length of a word. Lone marks, such as keys', do not."""
-    near = _crop(frame, at_px, _NEAR_DEG)
-    # Harris's measure is positive only where brightness changes both ways, unlike a jagged edge's.
-    strokes = (cv2.cornerHarris(near, 5, 3, _HARRIS_K) > _STROKE).astype(np.uint8)
+    """Whether small strokes run on for the length of a word. Keys' marks and books' corners do not."""
+    # Harris's measure is positive where brightness changes both ways, and negative along an edge.
+    measure = cv2.cornerHarris(_crop(frame, at_px, _NEAR_DEG), 5, 3, _HARRIS_K)
+    strokes, edges = (measure > _STROKE).astype(np.float32), (measure < -_STROKE).astype(np.float32)
     joined = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, _LETTER_GAP_PX), np.uint8))
-    return bool(cv2.erode(joined, np.ones((1, _WORD_PX), np.uint8), borderValue=0).any())
+    words = np.any([cv2.erode(joined, _streak(lean_deg), borderValue=0) for lean_deg in _LEANS_DEG], 0)
+    return bool((cv2.blur(strokes - edges, _NEIGHBOURHOOD_PX)[words] > 0).any())
+
+
+def _streak(lean_deg: float) -> Image:
+    reach = np.round(_WORD_PX // 2 * np.array([np.cos(np.radians(lean_deg)), np.sin(np.radians(lean_deg))]))
+    ends = (_WORD_PX // 2 + np.array([reach, -reach], int)).tolist()
+    return np.asarray(cv2.line(np.zeros((_WORD_PX,) * 2, np.uint8), ends[0], ends[1], (1,)), np.uint8)
 
 
 def _crop(frame: Frame, at_px: Floats, size_deg: tuple[int, int]) -> Image:

@@ -10,21 +10,18 @@ import numpy as np
 from wordometer.arrays import Floats
 from wordometer.scene.print.view import View
 
+_SAME_LINE = 0.5
+_SHARPNESS_WORTH = 20  # pitches of length or nearness, for ink twice as dark
 _KEPT_LINES = 200  # either side of the gaze: more than anyone reads between two counts
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A line: its height, its words' (words, 2) left and right ends, and how far the gaze was from it."""
+    """A line: its height, its words' (words, 2) left and right ends, and how well it was seen."""
 
     height: float
     words: Floats
-    remoteness: float
-
-    @property
-    def merit(self) -> float:
-        """Of two sights of a line, the nearer is straighter and the longer was not cut off or covered."""
-        return float(np.ptp(self.words)) - self.remoteness
+    merit: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +51,16 @@ def start_text(view: View) -> Placed:
 
 
 def extend_text(text: Text, view: View, middle: Floats) -> Placed:
-    """Adds a view whose middle lies at this place on the text. Lines snap together, so nothing drifts."""
+    """Adds a view whose middle lies at this place on the text. Lines snap together, so nothing drifts.
+
+    A view that shares no line with the text starts another.
+    """
     known = np.array([row.height for row in text.rows])
     guessed = view.heights + middle[1] - view.middle[1]
-    misses = np.abs(guessed[:, None] - known) + 0.1 * np.abs(guessed - middle[1])[:, None]
-    line, row = np.unravel_index(misses.argmin(), misses.shape)
-    first_row = int(row - line)
+    lines, rows = np.nonzero(np.abs(guessed[:, None] - known) < _SAME_LINE)
+    if not len(lines):
+        return start_text(view)
+    first_row = int((rows - lines)[np.abs(guessed[lines] - middle[1]).argmin()])
     rows = first_row + np.arange(len(guessed))
     shared = (rows >= 0) & (rows < len(known))
     heights = view.heights + np.interp(rows, rows[shared], known[rows[shared]] - view.heights[shared])
@@ -69,7 +70,13 @@ def extend_text(text: Text, view: View, middle: Floats) -> Placed:
 def _merged(text: Text, view: View, heights: Floats, shift: float, first_row: int) -> Placed:
     rows = dict(enumerate(text.rows))
     for line, words in enumerate(view.words):
-        seen = Row(float(heights[line]), words + shift, abs(view.heights[line] - view.gaze[1]))
+        seen = Row(float(heights[line]), words + shift, _merit(view, line))
         rows[first_row + line] = max(seen, rows.get(first_row + line, seen), key=lambda row: row.merit)
     kept = tuple(rows[number] for number in sorted(rows) if abs(number - first_row) <= _KEPT_LINES)
     return Placed(view, Text(kept, text.column), heights, shift)
+
+
+def _merit(view: View, line: int) -> float:
+    """A line near the gaze is straighter, a long one was not cut off, and a dark one is not blurred."""
+    remoteness = abs(view.heights[line] - view.gaze[1])
+    return float(np.ptp(view.words[line]) - remoteness + _SHARPNESS_WORTH * np.log2(view.column.darkness))

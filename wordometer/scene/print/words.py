@@ -56,7 +56,7 @@ def words_along(ink: Floats, heights_px: Ints, pitch_px: float) -> list[Floats] 
         words = [_runs(line, space, letter) for line in blurred]
     else:
         return None
-    return words and [ends / _FINER for ends in words]
+    return [ends / _FINER for ends in words] if any(map(len, words)) else None
 
 
 def _uprightness(ink: Floats) -> float:
@@ -95,13 +95,13 @@ def _runs(darkness: Floats, above: float, letter: float) -> Floats:
     return np.asarray(runs[runs[:, 1] - runs[:, 0] > _NARROWEST_WORD * letter], float)
 
 
-def _characters(darkness: Floats, phrases: list[Floats], letter: float) -> list[Floats] | None:
+def _characters(darkness: Floats, phrases: list[Floats], letter: float) -> list[Floats]:
     """In scripts without spaces each character is a word, and they follow each other to a steady beat."""
     size = 4 * darkness.shape[1]
     power = (np.abs(np.fft.rfft(np.diff(darkness), size)) ** 2).sum(0)
     first, last = (round(size / (letter * step)) for step in _CHARACTER[::-1])
     if first >= last or power[first:last].max() <= _CHARACTER_BEAT * np.median(power[first:last]):
-        return None
+        return []
     step = size / (first + power[first:last].argmax())
     lines = ([np.linspace(*ends, round(np.ptp(ends) / step) + 1) for ends in line] for line in phrases)
     return [np.array([pair for cuts in line for pair in pairwise(cuts)]).reshape(-1, 2) for line in lines]
