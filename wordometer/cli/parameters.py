@@ -1,4 +1,4 @@
-"""Dates and moments as they are typed. ISO 8601 alone, since 01/02 is another day in another country."""
+"""What several commands take. Dates are ISO 8601 alone, since 01/02 is another day in another country."""
 
 from datetime import UTC, date, datetime, timedelta
 
@@ -44,4 +44,7 @@ class _Moment(click.ParamType):
 DATE = _Date()
 MOMENT = _Moment()
 
+from_option = click.option("--from", "first", type=DATE, help="The first day, as in 2026-03-02.")
+to_option = click.option("--to", "last", type=DATE, help="The last day.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 date_option = click.option("--date", "day", type=DATE, help="Another day than today, as in 2026-03-02.")

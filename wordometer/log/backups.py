@@ -45,7 +45,7 @@ def back_up_to(home: Home, target: Path) -> None:
         try:
             check(path)
         except DamagedLog as damage:
-            raise DamagedLog(home.log, damage.args[1]) from damage
+            raise DamagedLog(home.log, damage.cause) from damage
         path.replace(target)
 
 

@@ -23,7 +23,7 @@ Log = sqlite3.Connection
 @contextmanager
 def read_log(home: Home) -> Iterator[Log]:
     """A home without a log reads as an empty one, and nothing is created. Writers wait, so be brief."""
-    if _exists(home):
+    if has_log(home):
         with _upgraded(home) as log:
             log.execute("begin")
             yield log
@@ -37,7 +37,7 @@ def read_log(home: Home) -> Iterator[Log]:
 @contextmanager
 def open_log(home: Home) -> Iterator[Log]:
     """Creates the home and its log where there are none. Make changes in a `transaction`."""
-    if not _exists(home):
+    if not has_log(home):
         _create(home)
     with _upgraded(home) as log:
         yield log
@@ -66,7 +66,8 @@ def _sqlite_utils(log: Log) -> "Database":
     return Database(log, execute_plugins=False)
 
 
-def _exists(home: Home) -> bool:
+def has_log(home: Home) -> bool:
+    """A log that has gone while its backups remain is an error, not a new home."""
     if home.log.exists():
         return True
     if backups_in(home):

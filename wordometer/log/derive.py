@@ -12,11 +12,11 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 
 from wordometer.log.counts import counts_of
-from wordometer.log.database import Log
+from wordometer.log.database import Log, transaction
 from wordometer.log.days import reading_day
 from wordometer.log.events import Event, Logged, events_of, is_misplaced, recordings_in
 from wordometer.log.overlaps import overlapping, without_duplicates
-from wordometer.log.spans import Span, overlap
+from wordometer.log.spans import Span, overlap, union
 from wordometer.log.sums import sum_books, sum_days
 from wordometer.log.totals import COLUMNS
 from wordometer.log.words import LONGEST_PAUSE_MS, sittings_of
@@ -49,9 +49,15 @@ def derive(log: Log, changed: Span) -> None:
 
 
 def derive_all(log: Log) -> None:
-    """Anew from the events, one recording's time after another. Sittings keep their ids."""
-    for recording in log.execute("select start_ms, end_ms from recordings").fetchall():
-        derive(log, tuple(recording))
+    """Anew from the events, in a transaction of its own. Sittings keep their ids."""
+    with transaction(log):
+        log.execute("delete from daily_totals")
+        log.execute("delete from book_totals")
+        spans = log.execute(
+            "select start_ms, end_ms from recordings union select start_ms, end_ms from sittings"
+        )
+        for span in union(map(tuple, spans)):
+            derive(log, span)
 
 
 def move_day_start(log: Log, day_start: timedelta) -> None:

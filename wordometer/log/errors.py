@@ -24,11 +24,11 @@ class LogError(WordometerError):
 
 class DamagedLog(LogError):
     def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(path, cause)
+        super().__init__(path, cause)  # as given, so that it can cross to another process
+        self.path, self.cause = path, cause
 
     def __str__(self) -> str:
-        path, cause = self.args
-        return f"{path} is damaged ({cause}). `wordometer restore` brings back the latest sound backup."
+        return f"{self.path} is damaged ({self.cause}). `wordometer restore` brings back the latest backup."
 
 
 @contextmanager

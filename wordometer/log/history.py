@@ -44,6 +44,12 @@ def recorded_dates(log: Log) -> tuple[date, date] | None:
     return (date.fromisoformat(first), date.fromisoformat(last)) if first else None
 
 
+def total_until(log: Log, last: date) -> Totals:
+    return Totals.of_row(
+        log.execute(f"select {SUMS} from daily_totals where date <= ?", [str(last)]).fetchone()
+    )
+
+
 def usual_words(log: Log, day: date) -> int | None:
     """The median of the days with data in the weeks before."""
     before = days_between(log, day - USUAL_DAYS * DAY, day - DAY)

@@ -3,9 +3,10 @@
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 COLUMNS = ("words", "estimated_words", "reread_words", "reading_ms")
-SUMS = ", ".join(f"sum({column}) as {column}" for column in COLUMNS)
+SUMS = ", ".join(f"ifnull(sum({column}), 0) as {column}" for column in COLUMNS)
 SHORTEST_TIMED_MS = 10_000  # two or three lines: any less and a speed is mostly chance
 
 
@@ -24,8 +25,10 @@ class Totals:
 
     @classmethod
     def summed(cls, parts: Iterable["Totals"]) -> "Totals":
-        rows = [(part.words, part.estimated_words, part.reread_words, part.reading_ms) for part in parts]
-        return cls(*map(sum, zip(*rows, strict=True)))
+        return cls(*map(sum, zip(*map(attrgetter(*COLUMNS), parts), strict=True)))
+
+    def less(self, part: "Totals") -> "Totals":
+        return Totals(*(getattr(self, column) - getattr(part, column) for column in COLUMNS))
 
     @property
     def aligned_words(self) -> int:

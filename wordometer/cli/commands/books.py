@@ -1,0 +1,27 @@
+"""`wordometer books`."""
+
+import click
+
+from wordometer.cli.output import json_option
+from wordometer.home import Home
+
+
+@click.command("books")
+@click.argument("book", required=False)
+@click.option("--all", "shows_all", is_flag=True, help="List every book, as JSON always does.")
+@json_option
+@click.pass_obj
+def command(home: Home, book: str | None, shows_all: bool, as_json: bool) -> None:
+    """Show how far each book is read, or one book's pages.
+
+    BOOK is a document's name or a label, or a part of one.
+
+    \b
+    Example:
+      wordometer books
+      wordometer books middlemarch
+    """
+    from wordometer.cli.views.books import book_view, books_view
+    from wordometer.cli.views.showing import show
+
+    show(book_view(home, book) if book else books_view(home, shows_all), as_json)

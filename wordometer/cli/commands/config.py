@@ -1,0 +1,40 @@
+"""`wordometer config`."""
+
+import click
+
+from wordometer.cli.output import json_option, print_json, say
+from wordometer.home import Home
+from wordometer.settings import SETTINGS, checked, values_in
+
+
+@click.command("config")
+@click.argument("name", type=click.Choice(list(SETTINGS)), required=False)
+@click.argument("value", required=False)
+@json_option
+@click.pass_obj
+def command(home: Home, name: str | None, value: str | None, as_json: bool) -> None:
+    """Show or change the settings.
+
+    Reading before day_start belongs to the evening before. Changing it regroups past days too.
+
+    \b
+    Example:
+      wordometer config
+      wordometer config day_start 05:30
+    """
+    from wordometer.log.configuring import change_setting
+    from wordometer.log.database import open_log, read_log
+
+    if name and value is not None:
+        value = checked(name, value)
+        with open_log(home) as log:
+            change_setting(log, name, value)
+    with read_log(home) as log:
+        values = {key: chosen for key, chosen in values_in(log).items() if name in (key, None)}
+    if as_json:
+        print_json(values)
+        return
+    for key, chosen in values.items():
+        say(f"{key:12}{chosen:11}{SETTINGS[key].meaning}")
+    if not name:
+        say(f"Everything is kept in {home.root}")

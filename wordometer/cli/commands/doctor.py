@@ -1,0 +1,47 @@
+"""`wordometer doctor`."""
+
+import sys
+
+import click
+
+from wordometer.cli.output import json_option, print_json, progress_bar, say
+from wordometer.home import Home
+
+
+@click.command("doctor")
+@click.option("--rebuild-index", is_flag=True, help="First make the index of pages anew.")
+@click.option("--rebuild-totals", is_flag=True, help="First add up the log's passages anew.")
+@json_option
+@click.pass_obj
+def command(home: Home, rebuild_index: bool, rebuild_totals: bool, as_json: bool) -> None:
+    """Check the installation, log, index, inbox and service.
+
+    Each finding says how to mend it. The exit status is 1 if there is any.
+
+    \b
+    Example:
+      wordometer doctor
+      wordometer doctor --rebuild-index
+    """
+    from docs_db.library import Library
+    from wordometer.doctor import examine
+    from wordometer.log.database import has_log, open_log
+    from wordometer.log.derive import derive_all
+
+    if rebuild_index:
+        with Library(home.library) as library, progress_bar("Rebuilding the index") as progress:
+            library.rebuild_index(progress)
+    if rebuild_totals and has_log(home):
+        with open_log(home) as log:
+            derive_all(log)
+    findings = examine(home)
+    healthy = not any(findings.values())
+    if as_json:
+        print_json({"healthy": healthy, "findings": findings})
+    else:
+        for part, found in findings.items():
+            say(f"{part:19}{'needs attention' if found else 'ok'}")
+            for finding in found:
+                say(f"  {finding}")
+    if not healthy:
+        sys.exit(1)

@@ -1,0 +1,36 @@
+"""`wordometer export`."""
+
+from datetime import date
+
+import click
+
+from wordometer.cli.output import json_option, print_json
+from wordometer.cli.parameters import from_option, to_option
+from wordometer.home import Home
+
+
+@click.command("export")
+@click.argument("kind", type=click.Choice(["days", "sittings", "pages"]), default="days")
+@from_option
+@to_option
+@json_option
+@click.pass_obj
+def command(home: Home, kind: str, first: date | None, last: date | None, as_json: bool) -> None:
+    """Write days, sittings or pages as CSV or JSON.
+
+    A day with no data has empty figures. Pages have a row for each day on which they were read.
+
+    \b
+    Example:
+      wordometer export days > days.csv
+      wordometer export pages --from 2026-01-01 --json
+    """
+    from wordometer.cli.views.export import print_csv, rows_of
+    from wordometer.log.database import read_log
+
+    with read_log(home) as log:
+        rows = rows_of(log, kind, first or date.min, last or date.max)
+    if as_json:
+        print_json(list(rows))
+    else:
+        print_csv(kind, rows)

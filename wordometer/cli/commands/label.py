@@ -1,0 +1,34 @@
+"""`wordometer label`."""
+
+import click
+
+from wordometer.cli.output import json_option
+from wordometer.home import Home
+
+
+@click.command("label")
+@click.argument("number", metavar="SITTING", type=int)
+@click.argument("title")
+@json_option
+@click.pass_obj
+def command(home: Home, number: int, title: str, as_json: bool) -> None:
+    """Give a title to a sitting's unregistered text.
+
+    Sittings with the same title add up to one book in `books`. An empty title takes the label off.
+
+    \b
+    Example:
+      wordometer label 12 "Middlemarch"
+    """
+    from wordometer.cli.views.showing import show
+    from wordometer.cli.views.sittings import sitting_view
+    from wordometer.log.database import open_log, read_log
+    from wordometer.log.labels import label
+    from wordometer.log.sittings import sitting_numbered
+
+    with read_log(home) as log:
+        sitting = sitting_numbered(log, number)
+    with open_log(home) as log:
+        label(log, number, title.strip() or None)
+        view = sitting_view(log, sitting)
+    show(view, as_json)

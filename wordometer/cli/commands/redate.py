@@ -1,0 +1,38 @@
+"""`wordometer redate`."""
+
+from datetime import datetime
+
+import click
+
+from wordometer.cli.output import json_option, print_json, say
+from wordometer.cli.parameters import MOMENT
+from wordometer.home import Home
+
+
+@click.command("redate")
+@click.argument("name", metavar="RECORDING")
+@click.argument("start", type=MOMENT)
+@json_option
+@click.pass_obj
+def command(home: Home, name: str, start: datetime, as_json: bool) -> None:
+    """Move a recording to the time that it really began.
+
+    RECORDING is its name, or its id (r7), or the id of a sitting in it (12). START is local time,
+    unless an offset follows. The date outlives a new import.
+
+    \b
+    Example:
+      wordometer redate 12 "2026-03-02 09:30"
+    """
+    from wordometer.log.database import open_log, read_log
+    from wordometer.log.recordings import redate
+    from wordometer.log.sittings import recording_called
+
+    with read_log(home) as log:
+        recording = recording_called(log, name)
+    with open_log(home) as log:
+        redate(log, recording.identity, start)
+    if as_json:
+        print_json({"id": f"r{recording.id}", "name": recording.name, "start": start.isoformat()})
+    else:
+        say(f"{recording.name} now begins at {start:%Y-%m-%d %H:%M}, not {recording.start:%Y-%m-%d %H:%M}.")

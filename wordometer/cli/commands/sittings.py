@@ -1,0 +1,46 @@
+"""`wordometer sittings`."""
+
+from datetime import date
+
+import click
+
+from wordometer.cli.output import json_option
+from wordometer.cli.parameters import DATE, from_option, to_option
+from wordometer.home import Home
+
+LATEST = 20  # a screenful
+
+
+@click.command("sittings")
+@click.argument("number", metavar="[SITTING]", type=int, required=False)
+@click.option("--date", "day", type=DATE, help="Those of one day.")
+@from_option
+@to_option
+@json_option
+@click.pass_obj
+def command(
+    home: Home, number: int | None, day: date | None, first: date | None, last: date | None, as_json: bool
+) -> None:
+    """List sittings, with the ids that correct them.
+
+    A sitting is reading with no pause over 10 minutes. With no dates, the latest 20 are listed.
+    With an id, show that sitting's books and recordings.
+
+    \b
+    Example:
+      wordometer sittings --date 2026-03-02
+      wordometer sittings 12
+    """
+    from wordometer.cli.views.showing import View, show
+    from wordometer.cli.views.sittings import sitting_view, sittings_view
+    from wordometer.log.database import read_log
+    from wordometer.log.sittings import sitting_numbered
+
+    first, last = first or day, last or day
+    with read_log(home) as log:
+        view: View = (
+            sittings_view(log, first or date.min, last or date.max, None if first or last else LATEST)
+            if number is None
+            else sitting_view(log, sitting_numbered(log, number))
+        )
+    show(view, as_json)

@@ -1,0 +1,37 @@
+"""`week`, `month` and `year` are one command over three periods."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+import click
+
+from wordometer.cli.output import json_option
+from wordometer.cli.parameters import date_option
+from wordometer.home import Home
+
+if TYPE_CHECKING:
+    from wordometer.cli.views.period import Period
+
+_HELP = """Show the {0}'s reading, as bars and a heat map.
+
+With --date, show the {0} that holds that day.
+
+\b
+Example:
+  wordometer {0}
+  wordometer {0} --date 2026-03-02
+"""
+
+
+def period_command(period: "Period") -> click.Command:
+    @click.command(period, help=_HELP.format(period))
+    @date_option
+    @json_option
+    @click.pass_obj
+    def command(home: Home, day: date | None, as_json: bool) -> None:
+        from wordometer.cli.views.period import period_view
+        from wordometer.cli.views.showing import show
+
+        show(period_view(home, period, day), as_json)
+
+    return command

@@ -1,0 +1,106 @@
+"""Looks for what is wrong, changing nothing. Each finding is a line that says how to mend it."""
+
+import importlib
+import os
+import shutil
+import sqlite3
+import stat
+from collections.abc import Callable, Iterable, Iterator
+
+from docs_db.library import Library
+from wordometer.daemon.status import findings as daemon_findings
+from wordometer.errors import MENDABLE, explain
+from wordometer.home import Home
+from wordometer.log.backups import backups_in
+from wordometer.log.database import read_log
+from wordometer.log.errors import DamagedLog
+from wordometer.log.files import check
+from wordometer.log.totals import SUMS
+
+_MODULES = ("apscheduler", "av", "cv2", "numpy", "pypdfium2", "rich", "sklearn", "sqlite_utils")
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+_SPARE_BYTES = 100_000_000  # beyond a backup: a book's index, or months of reading
+
+
+def examine(home: Home) -> dict[str, list[str]]:
+    """The findings in each part."""
+    parts: dict[str, Callable[[Home], Iterable[str]]] = {
+        "installation": _installation,
+        "home": _home,
+        "database": _database,
+        "backups": _backups,
+        "index": _index,
+        "inbox and service": daemon_findings,
+    }
+    return {name: list(_findings(part, home)) for name, part in parts.items()}
+
+
+def _findings(part: Callable[[Home], Iterable[str]], home: Home) -> Iterator[str]:
+    try:
+        yield from part(home)
+    except MENDABLE as error:
+        yield explain(error)
+    except ImportError as error:
+        yield f"Not checked, since {error.name} does not load. Mend the installation first."
+
+
+def _installation(home: Home) -> Iterator[str]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        yield f"SQLite {sqlite3.sqlite_version} is too old. Use a Python with SQLite 3.35 or later."
+    broken = [*filter(None, map(_import_problem, _MODULES))]
+    yield from broken
+    if not broken:
+        from wordometer.pipeline import load_models
+
+        load_models(home.models)
+
+
+def _import_problem(module: str) -> str | None:
+    try:
+        importlib.import_module(module)
+    except ImportError as error:
+        mend = (
+            "Install libGL and glib"
+            if ".so" in str(error) and module == "cv2"
+            else "Install Wordometer again"
+        )
+        return f"{module} does not load ({error}). {mend}."
+    return None
+
+
+def _home(home: Home) -> Iterator[str]:
+    if not home.root.exists():
+        return
+    if not home.root.is_dir():
+        yield f"{home.root} is not a folder. Move it away, or set WORDOMETER_HOME to another place."
+        return
+    if home.root.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) and any(home.root.iterdir()):
+        yield f"Others can look into {home.root}. Close it with `chmod 700`."
+    for path in (home.root, home.log, home.library, home.backups):
+        if path.exists() and not os.access(path, os.R_OK | os.W_OK):
+            yield f"{path} cannot be written. Check its owner, and open it to yourself with `chmod u+rwX`."
+    free = shutil.disk_usage(home.root).free
+    if free < _SPARE_BYTES + (home.log.stat().st_size if home.log.exists() else 0):
+        yield f"The disk of {home.root} has only {free // 1_000_000:,} MB free. Free some space."
+
+
+def _database(home: Home) -> Iterator[str]:
+    if home.log.exists():
+        check(home.log)
+    with read_log(home) as log:
+        tables = ("counts", "sittings", "daily_totals")
+        if len({tuple(log.execute(f"select {SUMS} from {table}").fetchone()) for table in tables}) > 1:
+            yield f"The totals in {home.log} disagree. Mend them with `wordometer doctor --rebuild-totals`."
+
+
+def _backups(home: Home) -> Iterator[str]:
+    for latest in backups_in(home, "daily")[-1:]:
+        try:
+            check(latest)
+        except DamagedLog as damage:
+            yield f"{latest} is damaged ({damage.cause}). Delete it, and run `wordometer backup`."
+
+
+def _index(home: Home) -> list[str]:
+    with Library(home.library) as library:
+        return library.check()
