@@ -14,15 +14,19 @@ from wordometer.reading.hmm_fitting import fit_supervised, smoothed
 from wordometer.reading.svm import Svm, window_features
 from wordometer.reading.vote import Labelled, with_fitted_vote
 
-EPISODES, STEPS = 4000, 8000
-PAPER_EPISODES = 40  # Beside gear2 as recorded: about as much again and half as much more.
-SVM_WINDOWS = 5000  # Fitting takes the square of this, and judging a share of it.
-SVM_GAMMA, SVM_C = 0.15, 2.0
+STEPS = 10000  # Of the network's descent: about three minutes.
+STEPS_AN_EPISODE = 2.5  # So each is seen 15 times, too few to learn it by heart.
+PAPER_EPISODES = 20  # Beside gear2 as recorded, and nearly as long.
+SVM_WINDOWS = 4000  # Fitting takes the square of this, and a third of them become support vectors.
+SVM_GAMMA, SVM_C = (
+    0.15,
+    2.0,
+)  # Chosen on held-out gear2, where a third or twice this gamma does much the same.
 VOTE_EPISODES = 300
 
 
-def fit_combined(sources: Sources, rng: Generator) -> Combined:
-    sawtooth = fit_sawtooth(simulated(sources, EPISODES, rng), STEPS, rng)
+def fit_combined(sources: Sources, rng: Generator, steps: int = STEPS) -> Combined:
+    sawtooth = fit_sawtooth(simulated(sources, round(steps / STEPS_AN_EPISODE), rng), steps, rng)
     labelled = for_the_papers(sources, rng)
     voters = Combined(sawtooth, fit_svm(labelled, rng), fit_hmm(labelled), vote=np.array([1.0, 0, 0, 0]))
     return with_fitted_vote(voters, simulated(sources, VOTE_EPISODES, rng))
@@ -51,7 +55,7 @@ def fit_svm(labelled: Labelled, rng: Generator) -> Svm:
     fitted, others = np.split(rng.permutation(len(reading)), [SVM_WINDOWS])
     machine = SVC(C=SVM_C, gamma=1, class_weight="balanced").fit(features[fitted] / spread, reading[fitted])
     margin = machine.decision_function(features[others] / spread)
-    platt = LogisticRegression(class_weight="balanced").fit(margin[:, None], reading[others])
+    platt = LogisticRegression().fit(margin[:, None], reading[others])
     slope, bias = platt.coef_[0], platt.intercept_
     return Svm(
         spread, machine.support_vectors_, slope * machine.dual_coef_[0], slope * machine.intercept_ + bias

@@ -1,0 +1,112 @@
+import io
+
+import numpy as np
+import pytest
+
+from tests.gaze.eyes import looking_around, reading, tracked
+from wordometer.errors import WordometerError
+from wordometer.importing import count_recording, log_recording
+from wordometer.personal.history import keep, undo
+from wordometer.personal.training import train_marked, train_rates, train_unmarked
+from wordometer.reading import stored
+from wordometer.reading.detect import load_detector
+
+
+@pytest.fixture
+def record(tmp_path):
+    def write(name, *activities):
+        rng = np.random.default_rng([*name.encode()])
+        gaze = tracked(np.concatenate([activity(seconds, rng) for activity, seconds in activities]), rng, 30)
+        path = tmp_path / f"{name}.csv"
+        np.savetxt(path, np.c_[gaze.time_s, gaze.deg], "%.3f", ",", header="time_s,x_deg,y_deg", comments="")
+        return path
+
+    return write
+
+
+def reading_askew(seconds, rng):
+    """As when lying on one side: lines so steep that the shipped detector does not know them."""
+    rows = reading(seconds, rng)
+    return np.c_[rows[:, 0], rows[:, 1:] @ [[0.34, 0.94], [-0.94, 0.34]]]
+
+
+def test_training_finds_reading_that_was_missed_leaves_the_log_alone_and_can_be_undone(
+    wordometer, home, record
+):
+    unseen = record("unseen", (reading_askew, 40))
+    log_recording(home, count_recording(home, record("old", (reading, 20))))
+    logged = home.log.read_bytes()
+    marks = (
+        "--reading",
+        record("book", (reading_askew, 60)),
+        "--not-reading",
+        record("walk", (looking_around, 60)),
+    )
+
+    def reading_s():
+        return sum(end - start for start, end in count_recording(home, unseen).tally.reading)
+
+    outcome = wordometer.json("train", *marks)
+    assert outcome["kept"] and outcome["before"] < 0.7 and outcome["after"] > 0.9
+    assert reading_s() > 35
+    assert home.log.read_bytes() == logged
+    assert wordometer.json("train", "--undo") == {"undone": "detectors.npz"}
+    assert reading_s() < 15
+
+
+def test_a_model_that_is_no_better_is_not_kept(home, record):
+    outcome = train_marked(home, [record("book", (reading, 60))], [record("walk", (looking_around, 60))])
+    assert outcome.before > 0.99 and not outcome.kept
+    assert not home.models.exists()
+
+
+def test_unmarked_recordings_fit_the_hmm_by_baum_welch(home, record):
+    outcome = train_unmarked(home, [record("day", *[(reading, 25), (looking_around, 25)] * 3)])
+    assert outcome.kept and outcome.after > outcome.before
+    assert load_detector("hmm", home.models).model != load_detector("hmm").model
+    assert load_detector("svm", home.models).model == load_detector("svm").model
+
+
+def test_too_little_data_says_how_much_is_needed(home, record):
+    short, walk = record("short", (reading, 20)), record("walk", (looking_around, 60))
+    with pytest.raises(WordometerError, match=r"needs 45 s of reading .* hold (19|20) s and"):
+        train_marked(home, [short, short, short], [walk])
+    with pytest.raises(WordometerError, match="hold 0 s and"):
+        train_unmarked(home, [walk])
+    with pytest.raises(WordometerError, match=r"needs 2,000 words .* has 0"):
+        train_rates(home)
+    assert not home.root.exists()
+
+
+def test_marks_that_cannot_be_right_are_refused(home, record):
+    book, walk = record("book", (reading, 60)), record("walk", (looking_around, 60))
+    with pytest.raises(WordometerError, match="Check the marks"):
+        train_marked(home, [walk], [book])
+    with pytest.raises(WordometerError, match=r"book\.csv is marked as reading and as not reading"):
+        train_marked(home, [book], [walk, book])
+
+
+def test_undoing_goes_back_one_training_at_a_time(home):
+    for name, content in ("a", b"1"), ("b", b"2"), ("a", b"3"):
+        keep(home, name, content)
+    states = [
+        (undo(home), {file.name: file.read_bytes() for file in home.models.glob("?")}) for _ in range(4)
+    ]
+    assert states == [("a", {"a": b"1", "b": b"2"}), ("b", {"a": b"1"}), ("a", {}), (None, {})]
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 3, 500])
+def test_a_damaged_model_is_named_with_the_way_out(home, kept_bytes):
+    keep(home, stored.FILE, stored.SHIPPED.read_bytes()[:kept_bytes])
+    with pytest.raises(WordometerError, match=r"detectors\.npz is damaged.*--undo"):
+        load_detector("combined", home.models)
+    undo(home)
+    assert load_detector("combined", home.models).model == load_detector("combined").model
+
+
+def test_a_model_from_a_later_release_is_not_misread(home):
+    file = io.BytesIO()
+    np.savez(file, format=stored.FORMAT + 1)
+    keep(home, stored.FILE, file.getvalue())
+    with pytest.raises(WordometerError, match="newer Wordometer"):
+        load_detector("combined", home.models)

@@ -1,0 +1,81 @@
+"""Trains a home's models. A new one is kept only if it does better on data that it was not fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordometer.counting.estimated import rates
+from wordometer.counting.estimated.personal import ENOUGH_WORDS, Sample, learn_rates
+from wordometer.errors import WordometerError
+from wordometer.gaze.events import Fixations
+from wordometer.gaze.fixations import find_fixations
+from wordometer.home import Home
+from wordometer.log.database import read_log
+from wordometer.log.pages import aligned_visits
+from wordometer.personal.detector import Fit, fit_marked, fit_unmarked
+from wordometer.personal.history import keep
+from wordometer.reading import stored
+from wordometer.sources.discovery import find_recordings
+from wordometer.sources.recording import open_recording
+
+SMALLEST_GAIN = 0.001  # Less would not show in the report.
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The file that was trained, its held-out score before and after, and whether the new one was kept."""
+
+    model: str
+    score: str
+    before: float
+    after: float
+    kept: bool
+
+
+def train_marked(home: Home, reading: Sequence[Path], not_reading: Sequence[Path]) -> Outcome:
+    read, other = _recordings(reading), _recordings(not_reading)
+    for identity in read.keys() & other.keys():
+        raise WordometerError(f"{read[identity][0]} is marked as reading and as not reading. Mark it once.")
+    marked = ([fixations for _, fixations in kind.values()] for kind in (read, other))
+    fit = fit_marked(*marked, current=stored.load_combined(home.models), shipped=stored.load_combined())
+    return _keep_if_better(home, fit, "balanced accuracy")
+
+
+def train_unmarked(home: Home, paths: Sequence[Path]) -> Outcome:
+    recordings = [fixations for _, fixations in _recordings(paths).values()]
+    return _keep_if_better(
+        home, fit_unmarked(recordings, stored.load_combined(home.models)), "log likelihood"
+    )
+
+
+def train_rates(home: Home) -> Outcome:
+    """Learns how many words the wearer's eye movements stand for, from their reading of registered pages."""
+    with read_log(home) as log:
+        samples = [Sample(*visit) for visit in aligned_visits(log)]
+    learnt = learn_rates(samples)
+    if learnt is None:
+        raise WordometerError(
+            f"Learning your word rates needs {ENOUGH_WORDS:,} words read in registered documents, about ten "
+            f"minutes' worth, and the log has {sum(sample.words for sample in samples):,}. Read some more first."
+        )
+    kept = learnt.error_before - learnt.error_after >= SMALLEST_GAIN
+    if kept:
+        keep(home, rates.FILE, learnt.rates.to_bytes())
+    return Outcome(rates.FILE, "mean error", learnt.error_before, learnt.error_after, kept)
+
+
+def _keep_if_better(home: Home, fit: Fit, score: str) -> Outcome:
+    kept = fit.after - fit.before >= SMALLEST_GAIN
+    if kept:
+        keep(home, stored.FILE, stored.to_bytes(fit.detector, parts=("hmm",)))
+    return Outcome(stored.FILE, score, fit.before, fit.after, kept)
+
+
+def _recordings(paths: Sequence[Path]) -> dict[str, tuple[Path, Fixations]]:
+    """By identity, since a copy would be held out from itself."""
+    recordings = {}
+    for path in (found for path in paths for found in find_recordings(path) or [path]):
+        with open_recording(path, video=False) as recording:
+            spans = find_fixations(recording.gaze())
+            recordings[recording.identity] = path, Fixations.joined([span.fixations for span in spans])
+    return recordings
