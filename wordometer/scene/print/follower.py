@@ -8,7 +8,7 @@ import numpy as np
 from wordometer.arrays import Floats
 from wordometer.scene.print.surface import has_lettering, hides_print
 from wordometer.scene.print.text import Placed, Text, extend_text, start_text
-from wordometer.scene.print.view import view_at
+from wordometer.scene.print.view import View, view_at
 from wordometer.sources.frames import Frame
 from wordometer.sources.lens import Lens
 
@@ -17,6 +17,7 @@ _BETWEEN_VIEWS_S = 0.7  # a view costs twenty times as much as finding the gaze 
 # A view is renewed when the gaze is this many lines from where it was, or the head has moved so
 # far that the likeness fades, while there is still enough in common to join the two.
 _FAR_LINES, _FADING_LIKENESS = 5.0, 0.6
+_LEAST_LIKENESS, _JOINING_LIKENESS = 0.38, 0.45  # other print comes to 0.3, and to more in many tries
 _BESIDE, _BEYOND = 1.5, 2.5  # pitches across and down that a tracker's error puts gaze outside its column
 
 
@@ -95,8 +96,8 @@ class PrintFollower:
         """In the column that the gaze is inside, else in the latest that it is beside."""
         beside = None
         for placed in self._recent:
-            if match := placed.view.find(frame.image, at_px):
-                found = _Found(placed, *match)
+            found = _Found(placed, *placed.view.find(frame.image, at_px, placed.view.grain))
+            if found.likeness > _LEAST_LIKENESS:
                 if found.inside:
                     return found
                 beside = beside or found
@@ -107,11 +108,14 @@ class PrintFollower:
             return None
         self._viewed_s = frame.time_s
         view = view_at(frame.image, at_px)
-        if view is None:
-            return None
-        known = self._find(frame, view.middle_scene_px)
-        if known and known.inside and view.grain.resembles(known.placed.view.grain):
-            placed = extend_text(known.placed.text, view, known.placed.on_text(known.place))
-        else:
-            placed = start_text(view)
-        return _Found(placed, view.gaze, 1.0)
+        return view and _Found(self._joined(view, frame), view.gaze, 1.0)
+
+    def _joined(self, view: View, frame: Frame) -> Placed:
+        """The view, on the text that it shows again or else on a new one."""
+        for placed in self._recent:
+            if view.grain.resembles(placed.view.grain):
+                for grain in (view.grain, *placed.view.grain.variations()):
+                    found = _Found(placed, *placed.view.find(frame.image, view.middle_scene_px, grain))
+                    if found.likeness > _JOINING_LIKENESS and found.inside:
+                        return extend_text(placed.text, view, placed.on_text(found.place))
+        return start_text(view)

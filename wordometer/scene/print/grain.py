@@ -1,6 +1,8 @@
 """The grain of print: how far apart its lines are, how they lean, and whether its ink is dark."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -11,6 +13,7 @@ _SAMPLE_PX = 256
 _FINEST_PX, _COARSEST_PX = 7.5, 64.0  # below, words run together; above, the sample holds under four lines
 _STEEPEST_DEG = 40
 _NEARING = 1.35  # the most that the same print grows or shrinks from one view to the next
+_NEARNESSES, _TURNS_DEG = (1, 0.94, 1.06), (0, -4, 4)  # a match forgives half a step
 _WORKING_PITCH_PX = 18.0  # larger print is shrunk to this, which still parts its words
 _STROKE_PITCHES = 0.7  # wider than any stroke or small letter
 
@@ -33,6 +36,11 @@ class Grain:
     def resembles(self, other: "Grain") -> bool:
         nearness = self.scene_pitch_px / other.scene_pitch_px
         return self.dark_ink == other.dark_ink and 1 / _NEARING < nearness < _NEARING
+
+    def variations(self) -> Iterator["Grain"]:
+        """As the same print may look once the head or the book has moved."""
+        for nearness, turn_deg in product(_NEARNESSES, _TURNS_DEG):
+            yield Grain(self.scene_pitch_px * nearness, self.lean_rad + np.radians(turn_deg), self.dark_ink)
 
     def px(self, pitches: float) -> int:
         """An odd number of levelled pixels, as filters like it."""

@@ -14,7 +14,6 @@ from wordometer.scene.print.words import line_heights, words_along
 _VIEW = (96, 26)  # a line of 120 letters fits from either end
 _PATCH = (16, 7)  # some 40 words, too many to occur twice
 _MATCH_PITCH_PX = 6.0  # shows the gaps between words, and forgives a few degrees of turn
-_LEAST_LIKENESS = 0.38  # other print comes to 0.3 by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +35,11 @@ class View:
     pattern: Floats
     pattern_left_px: int
 
-    def find(self, image: Image, at_px: Floats) -> tuple[Floats, float] | None:
-        """The place of another frame's gaze, and how like this view the print around it is, up to 1."""
-        size_px = _size_px(self.grain, _PATCH)
-        patch = _pattern(self.grain.ink(self.grain.levelled(image, at_px, size_px)), self.grain)
+    def find(self, image: Image, at_px: Floats, grain: Grain) -> tuple[Floats, float]:
+        """The likeliest place of a point in another frame that has this grain, and the likeness, up to 1."""
+        patch = _pattern(grain.ink(grain.levelled(image, at_px, _size_px(grain, _PATCH))), grain)
         _, likeness, _, corner = cv2.minMaxLoc(cv2.matchTemplate(self.pattern, patch, cv2.TM_CCORR_NORMED))
-        if likeness < _LEAST_LIKENESS:
-            return None
-        level_px = np.array(corner) * self.grain.pitch_px / _MATCH_PITCH_PX + np.array(size_px) // 2
+        level_px = (np.array(corner) / _MATCH_PITCH_PX + np.array(_PATCH) / 2) * self.grain.pitch_px
         level_px[0] += self.pattern_left_px
         return self.column.straightened(level_px) / self.grain.pitch_px, likeness
 

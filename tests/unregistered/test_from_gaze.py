@@ -1,0 +1,126 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wordometer.counting.estimated import Stay, estimate, load_rates
+from wordometer.counting.estimated.effort import effort_of
+from wordometer.counting.estimated.personal import ENOUGH_WORDS, Sample, learn_rates
+from wordometer.counting.estimated.rates import FILE, Rates
+from wordometer.errors import WordometerError
+from wordometer.gaze.events import Fixations
+from wordometer.gaze.fixations import fixations_in
+from wordometer.simulation.film import Film, Glasses
+from wordometer.simulation.reader import read
+from wordometer.tally import Scanpath
+
+
+def fixations_at(x_deg, each_s=0.25):
+    start_s, deg = each_s * np.arange(len(x_deg)), np.c_[x_deg, np.zeros(len(x_deg))]
+    return Fixations(start_s, start_s + 0.8 * each_s, deg, deg, deg, np.zeros(len(deg), bool))
+
+
+def sawtooth(lines, steps=9, width_deg=16):
+    return np.tile(np.linspace(0, width_deg, steps), lines)
+
+
+def passages(fixations, reading=0.99, rates=None):
+    count = len(fixations)
+    stay = Stay(fixations, np.broadcast_to(reading, count), np.zeros(count, bool), [None] * count)
+    return estimate(stay, rates or load_rates()).passages
+
+
+def words(*arguments, **options):
+    return sum(passage.words for passage in passages(*arguments, **options))
+
+
+def test_effort_leaves_regressions_out_of_the_ground_and_takes_a_short_line_as_a_share():
+    full, with_regression, short = [0, 2, 4, 6, 8, 10], [0, 2, 4, 3, 6, 8, 10], [0, 2, 4, 6]
+    effort = effort_of(fixations_at(np.array([*full, *with_regression, *short, *full], float)))
+    assert effort.starts.tolist() == [0, 6, 13, 17]
+    assert effort.total == pytest.approx([18, 4, 5.7, 36, 3.6])
+
+
+def test_the_blend_weighs_each_count_by_how_little_it_errs():
+    rates = Rates(np.ones(5), np.diag([1, 1e9, 1e9, 3, 1e9]))
+    assert rates.words(np.array([16, 7, 7, 256, 7])) == pytest.approx(16**0.75 * 256**0.25)
+
+
+@pytest.mark.parametrize(
+    ("width_mm", "distance_mm", "gaze_hz"), [(148, 370, 60), (148, 300, 200), (110, 400, 30), (200, 450, 120)]
+)
+def test_a_simulated_reader_is_counted_within_a_third(printed, rng, width_mm, distance_mm, gaze_hz):
+    page, sheet = printed(width_mm=width_mm)
+    film = Film(read(page, range(12), sheet, rng), Glasses(gaze_hz=gaze_hz, distance_mm=distance_mm))
+    assert words(fixations_in(film.gaze())) == pytest.approx(film.words, rel=1 / 3)
+
+
+def test_either_direction_of_script_counts_the_same():
+    assert words(fixations_at(-sawtooth(8))) == words(fixations_at(sawtooth(8))) > 0
+
+
+def test_each_line_is_a_passage_at_the_time_it_was_read():
+    assert [passage.start_s for passage in passages(fixations_at(sawtooth(4)))] == [0, 2.25, 4.5, 6.75]
+
+
+def test_a_moment_of_doubt_in_mid_line_loses_nothing():
+    fixations = fixations_at(sawtooth(8))
+    assert words(fixations, np.where(np.arange(72) // 3 == 10, 0.2, 0.99)) == words(fixations)
+
+
+def test_too_little_evidence_counts_nothing():
+    assert words(fixations_at(sawtooth(8)), reading=0.7) == 0
+    assert words(fixations_at(sawtooth(1, steps=40))) == 0
+    assert words(fixations_at(np.zeros(40))) == 0
+    assert words(fixations_at(np.zeros(0))) == 0
+
+
+def test_passages_are_in_order_whatever_the_eyes_do(rng):
+    for _ in range(100):
+        count = rng.integers(1, 80)
+        found = passages(fixations_at(rng.normal(0, 10 ** rng.uniform(-2, 1.5), count).round(1)))
+        times_s = [time_s for passage in found for time_s in (passage.start_s, passage.end_s)]
+        assert times_s == sorted(times_s)
+        assert all(0 < passage.words <= 4 * count for passage in found)
+
+
+def visits_of_a_slow_reader(count, rng):
+    """Twenty stops on each line of nine words."""
+    for _ in range(count):
+        x_mm = 6.5 * sawtooth(20, steps=20) + rng.normal(0, 1, 400)
+        yield Sample(Scanpath(None, tuple((0.3 * i, x, i // 20 * 5.0) for i, x in enumerate(x_mm))), 180)
+
+
+def test_own_rates_count_an_unusual_reader_better_on_other_print(rng, tmp_path):
+    learnt = learn_rates(visits_of_a_slow_reader(12, rng))
+    assert learnt.words == 2160
+    assert learnt.error_after < learnt.error_before / 3
+    (tmp_path / FILE).write_bytes(learnt.rates.to_bytes())
+    narrower = fixations_at(sawtooth(30, steps=14, width_deg=11), each_s=0.3)
+    own = passages(narrower, rates=load_rates(tmp_path))
+    assert sum(passage.words for passage in own) == pytest.approx(30 * 9 * 13 / 19, rel=0.12)
+    assert own[0].model != passages(narrower)[0].model
+
+
+def test_too_little_registered_reading_teaches_nothing(rng):
+    samples = list(visits_of_a_slow_reader(ENOUGH_WORDS // 180, rng))
+    assert learn_rates(samples) is None
+    assert learn_rates([*samples, replace(samples[0], scanpath=Scanpath(None, ()))]) is None
+    assert learn_rates([]) is None
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"format": 2}, "newer Wordometer"),
+        ({"words_per": {}}, "damaged"),
+        ({"covariance": [[0] * 5] * 5}, "damaged"),
+        ({"covariance": [[float("nan")] * 5] * 5}, "damaged"),
+        ({"covariance": "text"}, "damaged"),
+    ],
+)
+def test_a_file_of_rates_that_cannot_be_used_says_so(tmp_path, change, advice):
+    (tmp_path / FILE).write_text(json.dumps(json.loads(load_rates().to_bytes()) | change))
+    with pytest.raises(WordometerError, match=advice):
+        load_rates(tmp_path)
