@@ -20,8 +20,8 @@ MOST_TRIES = 24  # of the tallest gaps; a large table has hundreds
 NARROWEST_COLUMN_EM = 7  # newspapers' are about 12; labels and line numbers are narrower
 FEWEST_ROWS = 3
 PROSE_ROWS = 7  # fewer full rows side by side are more often a table or a listing
-PROSE_WORDS = 3  # in a row
-PROSE_FILL = 0.6  # of its width; ragged prose inks about 0.75
+PROSE_WORDS = 4  # in a row, even of a newspaper's column
+PROSE_FILL = 0.55  # of its width; ragged prose inks about 0.75
 INDENT_EM = 3  # a paragraph's is less
 
 
@@ -84,7 +84,7 @@ def _are_columns(boxes: Boxes, row: Ints, part: Ints, em: float) -> bool:
     beside = (part == 1) | (part == 2)
     if _drawn_in_turn(part[beside], row[beside]):
         return True
-    return bool(np.ptp(row[beside]) + 1 >= PROSE_ROWS) and all(_is_prose(*side) for side in sides)
+    return bool(np.ptp(row[beside]) + 1 >= PROSE_ROWS) and all(_is_prose(*side, em) for side in sides)
 
 
 def _gaps(boxes: Boxes, row: Ints, em: float) -> list[tuple[float, int, int]]:
@@ -133,9 +133,15 @@ def _drawn_in_turn(part: Ints, row: Ints) -> bool:
     return bool(climb >= 2 and len(crossings) <= 1 + climb // 4)
 
 
-def _is_prose(side: Boxes, row: Ints) -> bool:
+def _is_prose(side: Boxes, row: Ints, em: float) -> bool:
+    """Whether its rows are full of words. It may be several columns itself."""
+    across = side[side.left.argsort()]
+    gaps = across.left[1:] - np.maximum.accumulate(across.right)[:-1]
+    gutters = gaps[gaps > GUTTER_EM * em]
+    width = side.right.max() - side.left.min() - gutters.sum()
     words, ink = np.bincount(row), np.bincount(row, side.right - side.left)
-    words, ink, width = words[words > 0], ink[words > 0], side.right.max() - side.left.min()
     return bool(
-        len(words) >= FEWEST_ROWS and np.median(words) >= PROSE_WORDS and np.median(ink) > PROSE_FILL * width
+        np.count_nonzero(words) >= FEWEST_ROWS
+        and np.median(words[words > 0]) >= PROSE_WORDS * (len(gutters) + 1)
+        and np.median(ink[words > 0]) > PROSE_FILL * width
     )

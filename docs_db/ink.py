@@ -25,9 +25,12 @@ EM = 2.05
 REACH = 0.9  # to either side of a letter: enough to bridge a justified space
 SPECK = 0.15
 ALIGNED = 0.12  # how nearly neighbours stand on one baseline
-WORD_SPACES = (0.25, 0.95)  # the least gap between words, from the tightest type to a typewriter's
+NARROWEST_SPACE = 0.3  # between words, in the tightest type
+WIDEST_SPACE = 1.1  # a wider one tells no more
 SURE_LETTERS = 8  # so many in a row, mostly aligned, are print and not chance
 SURE_SHARE = 0.3  # of the letter-like marks of a page with any print on it
+LONE_HEIGHTS = (0.75, 2.5)  # of a short run, times the body's: from a footnote to a heading in capitals
+EVEN_PITCH, EVEN_SHARE = 0.11, 0.7  # so many of a typewriter's letters are so near their cells' middles
 OWN_SPACING_GAPS = 25  # a run with so many shows its own spacing
 
 
@@ -50,8 +53,20 @@ class _Run:
 
     @property
     def is_sure(self) -> bool:
-        steps = np.abs(np.diff(self.letters.bottom))
-        return len(self.letters) >= SURE_LETTERS and np.mean(steps <= max(ALIGNED * self.height, 1)) > 0.5
+        """Whether it is long, and most of its letters stand on one line, whichever way up it is."""
+        steps = np.abs(np.diff([self.letters.top, self.letters.bottom]))
+        aligned = steps <= max(ALIGNED * self.height, 1)
+        return len(self.letters) >= SURE_LETTERS and aligned.mean(axis=1).max() > 0.5
+
+    @property
+    def pitch(self) -> float | None:
+        """The width of every character, if it is typewritten."""
+        if len(self.letters) < SURE_LETTERS:
+            return None
+        steps = np.diff(self.letters.centre[:, 0]) / self.height
+        pitch = float(np.median(steps))
+        off = np.abs(steps / pitch - np.rint(steps / pitch)) if pitch > 0 else np.ones(1)
+        return pitch if np.mean(off < EVEN_PITCH) > EVEN_SHARE else None
 
 
 def lines_in(image: Image, px_per_mm: float) -> list[Line]:
@@ -105,13 +120,12 @@ def _run(marks: Marks, members: Bools, is_letter: Bools) -> _Run:
 
 
 def _print_among(runs: list[_Run]) -> list[_Run]:
-    """Long runs prove themselves. Short ones count where there is sure print, unless they are mere marks."""
+    """Long runs prove themselves. Others count beside them, if they are of much the same size."""
     sure = [run for run in runs if run.is_sure]
     if not sure or sum(len(run.letters) for run in sure) < SURE_SHARE * sum(len(run.letters) for run in runs):
         return []
     height = np.median([run.height for run in sure])
-    short = [run for run in runs if len(run.letters) < SURE_LETTERS]
-    return sure + [run for run in short if len(run.letters) > 2 or 0.8 < run.height / height < 1.8]
+    return [run for run in runs if run.is_sure or LONE_HEIGHTS[0] < run.height / height < LONE_HEIGHTS[1]]
 
 
 def _is_upside_down(runs: list[_Run], *, sideways: bool) -> bool:
@@ -123,23 +137,27 @@ def _is_upside_down(runs: list[_Run], *, sideways: bool) -> bool:
 
 def _words(runs: list[_Run], inverted: bool) -> list[tuple[str, float, float, float, float]]:
     usual = _word_space(np.concatenate([run.gaps for run in runs]))
+    body = float(np.median([run.height for run in runs if run.is_sure]))
     words = []
     for run in runs:
         gaps = run.gaps
-        space = (usual + _word_space(gaps)) / 2 if len(gaps) >= OWN_SPACING_GAPS else usual
+        size = EM * (run.height if run.is_sure else body)  # a short run may be all digits or capitals
+        space = run.pitch or ((usual + _word_space(gaps)) / 2 if len(gaps) >= OWN_SPACING_GAPS else usual)
         for members in np.split(np.arange(len(run.marks)), np.flatnonzero(gaps > space) + 1):
             word = run.marks[members]
             text = _text(word, run, last=0 if inverted else -1)
-            words.append((text, word.left[0], word.right.max(), run.top + run.height / 2, EM * run.height))
+            words.append((text, word.left[0], word.right.max(), run.top + run.height / 2, size))
     return words
 
 
 def _word_space(gaps: Floats) -> float:
-    """The gap that best parts those within words from those between them (Otsu's threshold)."""
-    steps = 100
-    levels = np.rint(gaps.clip(0, WORD_SPACES[1] * 1.3) * steps).astype(np.uint8)
-    level = cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[0] if len(levels) else 0
-    return float(np.clip((level + 0.5) / steps, *WORD_SPACES))
+    """Midway between the mean gap within words and the mean gap between them (two-means)."""
+    gaps = gaps.clip(0, WIDEST_SPACE)
+    space = WIDEST_SPACE / 2
+    for _ in range(5):
+        if 0 < (wide := gaps > space).sum() < len(gaps):
+            space = float(gaps[wide].mean() + gaps[~wide].mean()) / 2
+    return max(space, NARROWEST_SPACE)
 
 
 def _text(word: Marks, run: _Run, last: int) -> str:

@@ -45,11 +45,12 @@ def _whole_words(row: list[tuple[float, float, str, bool]], em: float) -> list[t
     words: list[tuple[float, float, str]] = []
     last_start, last_text, ended = -cmath.inf, "", True
     for start, end, text, spaced in row:
+        reach = words[-1][1] if words else -cmath.inf
         if text == last_text and start - last_start < OVERPRINT_EM * em:
             continue
-        touching = not ended and start - words[-1][1] < TOUCHING_EM * em
+        touching = end <= reach if ended else start - reach < TOUCHING_EM * em
         if touching and is_word(text, opens_line=False) and is_word(last_text, opens_line=False):
-            words[-1] = (words[-1][0], max(words[-1][1], end), words[-1][2] + text)
+            words[-1] = (words[-1][0], max(reach, end), words[-1][2] + text)
         else:
             words.append((start, end, text))
         last_start, last_text, ended = start, text, spaced

@@ -1,8 +1,9 @@
 """The words of a PDF page's text layer, and where they are on the page as displayed."""
 
 import ctypes
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import repeat
 from typing import Any
@@ -17,11 +18,17 @@ from docs_db.script import IDEOGRAPH, TOKEN, UNSPACED
 
 MM_PER_PT = 25.4 / 72
 MIDDLE_EM = 0.25  # half the height of small letters
+SQUARE_MIDDLE_EM = 0.38  # ideographs hang a little below the baseline
+CRAMMED_EM = (
+    0.12  # less than any letter's width: one glyph stands for several, and a space among them is none
+)
 SAME_DIRECTION_RAD = np.radians(4)  # OCR gives each line of a scan a slope of its own
 LEAP_EM = 0.7  # letters further apart are not of one word, though no space is between them
 SMALLEST_TYPE_MM = 0.5  # nobody reads less; it is hidden text, or a thumbnail
 MOST_CHARACTERS = 200_000  # on a page; a broadsheet's has about 40,000
-_LINE_END_HYPHEN = 2  # pdfium's code for it
+# pdfium's mark for a hyphen at a line's end. Then what fonts with no map to Unicode give for
+# TrueType's space and for TeX's ligatures, which Python would take for white space.
+_STAND_INS = {0x02: "-", 0x03: " "} | dict.fromkeys((0x0B, 0x0C, 0x1C, 0x1D, 0x1E, 0x1F), "\ufffd")
 
 
 def text_boxes(page: pdfium.PdfPage) -> Iterator[tuple[Boxes, float]]:
@@ -33,26 +40,38 @@ def text_boxes(page: pdfium.PdfPage) -> Iterator[tuple[Boxes, float]]:
             return
         spans, bounds = _parted_at_leaps(spans, layer)
         origin, advance, size = _settings(layer, spans[:, 0].tolist())
-    words = np.array([text[start:end] for start, end in spans.tolist()], dtype=object)
-    spaced = np.array([text[end : end + 1] == " " for end in spans[:, 1].tolist()])
     turn, shift = _displaying(page)
     corners = bounds.reshape(-1, 2, 2) @ turn + shift
-    origin, advance, size = origin @ turn + shift, advance @ turn, size * MM_PER_PT
     centre, extent = corners.mean(axis=1), np.abs(corners[:, 1] - corners[:, 0])
-    angle = np.arctan2(advance[:, 1], advance[:, 0])
-    size = _believable(size, extent, angle)
-    middle = origin + (MIDDLE_EM * size * np.array([np.sin(angle), -np.cos(angle)])).T
-    if UNSPACED.search(text):
-        spaced |= [UNSPACED.match(word) is not None for word in words]
-        square = np.array([IDEOGRAPH.match(word) is not None for word in words])
-        middle[square] = centre[square]
-        downward = _set_downward(centre, angle, size, square)
-        angle, middle[downward] = angle + downward * np.pi / 2, centre[downward]
+    angle = np.angle(advance @ turn @ [1, 1j])
+    size = _believable(size * MM_PER_PT, extent, angle)
+    words = np.array([text[start:end] for start, end in spans.tolist()], dtype=object)
+    square = _matching(IDEOGRAPH, words, text)
+    middle, angle = _middles(origin @ turn + shift, angle, size, square)
+    spaced = np.array([text[end : end + 1] == " " for end in spans[:, 1].tolist()])
+    alone = _matching(UNSPACED, words, text)
     on_page = ((centre >= 0) & (centre <= np.array(page.get_size()) * MM_PER_PT)).all(axis=1)
     for rows, angle_rad in _directions(angle, on_page & (size >= SMALLEST_TYPE_MM)):
         along, across = levelling(angle_rad).T
         at, half = centre @ along, _length(extent, size, along) / 2
-        yield Boxes(words, at - half, at + half, middle @ across, size, spaced)[rows], angle_rad
+        ended = (spaced & (2 * half > CRAMMED_EM * size * np.diff(spans)[:, 0])) | alone | np.roll(alone, -1)
+        yield Boxes(words, at - half, at + half, middle @ across, size, ended)[rows], angle_rad
+
+
+def _matching(script: re.Pattern[str], words: Iterable[str], text: str) -> Bools:
+    """Which of the text's words are in a script."""
+    if not script.search(text):
+        return np.zeros_like(words, bool)
+    return np.array([script.match(word) is not None for word in words])
+
+
+def _middles(origin: Floats, angle: Floats, size: Floats, square: Bools) -> tuple[Floats, Floats]:
+    """A point (n, 2) on the middle of each word's line, and the way (n,) that the line runs."""
+    ahead, up = np.c_[np.cos(angle), np.sin(angle)], np.c_[np.sin(angle), -np.cos(angle)]
+    middle = origin + size[:, None] * (
+        ahead / 2 + up * np.where(square, SQUARE_MIDDLE_EM, MIDDLE_EM)[:, None]
+    )
+    return middle, angle + _set_downward(origin, angle, size, square) * np.pi / 2
 
 
 def _characters(layer: pdfium.PdfTextPage) -> str:
@@ -61,7 +80,8 @@ def _characters(layer: pdfium.PdfTextPage) -> str:
     if count > MOST_CHARACTERS:
         raise OverflowError(f"a page over the limit of {MOST_CHARACTERS:,} characters")
     codes = np.fromiter(map(raw.FPDFText_GetUnicode, repeat(layer.raw), range(count)), np.uint32, count)
-    codes[codes == _LINE_END_HYPHEN] = ord("-")
+    for code, character in _STAND_INS.items():
+        codes[codes == code] = ord(character)
     high = np.flatnonzero((codes[:-1] >> 10 == 0xD800 >> 10) & (codes[1:] >> 10 == 0xDC00 >> 10))
     codes[high] = 0x10000 + ((codes[high] & 0x3FF) << 10 | codes[high + 1] & 0x3FF)
     codes[high + 1] = ord("\n")
@@ -124,15 +144,15 @@ def _length(extent: Floats, size: Floats, along: Floats) -> Floats:
     return np.maximum(length, 0)
 
 
-def _set_downward(centre: Floats, angle: Floats, size: Floats, square: Bools) -> Bools:
+def _set_downward(origin: Floats, angle: Floats, size: Floats, square: Bools) -> Bools:
     """Which words are in vertical writing: upright, but each drawn under the one before."""
-    step = np.diff(centre, axis=0) / np.maximum(size[1:, None], SMALLEST_TYPE_MM)
+    step = np.diff(origin, axis=0) / np.maximum(size[1:, None], SMALLEST_TYPE_MM)
     cos, sin = np.cos(angle[1:]), np.sin(angle[1:])
     ahead, down = step[:, 0] * cos + step[:, 1] * sin, step[:, 1] * cos - step[:, 0] * sin
     under = (np.abs(ahead) < 0.5) & (down > 0.5) & (down < 2) & (square[1:] | square[:-1])
     beside = (np.abs(down) < 0.5) & (np.abs(ahead) < 2) & square[1:] & square[:-1]
     if under.sum() <= beside.sum():
-        return np.zeros(len(centre), bool)
+        return np.zeros(len(origin), bool)
     upright = np.cos(angle - np.median(angle[1:][under])) > np.cos(SAME_DIRECTION_RAD)
     return upright & (
         np.r_[under, False] | np.r_[False, under] | ~(np.r_[beside, False] | np.r_[False, beside])
