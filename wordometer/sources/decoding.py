@@ -78,7 +78,7 @@ class Decoder:
         if key and not self._decoded(key.time_s, key.time_s):
             self._restart(key)
             self._feed(key, is_wanted=True)
-            if not self._ready:
+            if not self._decoded(key.time_s, key.time_s):
                 self._drain()
         return self._decoded(key.time_s, key.time_s) if key else None
 

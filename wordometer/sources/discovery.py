@@ -7,12 +7,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from wordometer.errors import MENDABLE
+from wordometer.sources.archives import MAX_DEPTH, archive_around, open_archive
 from wordometer.sources.capture import VIDEO_SUFFIX
 from wordometer.sources.devices import DEVICES, FORMATS, Device
 from wordometer.sources.devices.etg_folder import EXPORT_STEPS
-from wordometer.sources.files import Archive, File
+from wordometer.sources.files import File
 
-MAX_DEPTH = 12  # Tobii's cards, the deepest, have six levels. It also ends a loop of links.
 _NOT_SEARCHED = ("__MACOSX",)
 _EXPORTS = ("exports", "neon_player")  # Inside a recording's folder, these repeat it.
 
@@ -32,7 +32,7 @@ def find_recordings(path: Path) -> list[Path]:
 
 def files_of(recording: Path) -> list[Path]:
     """The files on disk that a recording's result depends on."""
-    if archive := _archive_around(recording):
+    if archive := archive_around(recording):
         return [archive]
     with ExitStack() as stack, suppress(*MENDABLE):
         file, device = the_recording(recording, stack)
@@ -55,19 +55,9 @@ def the_recording(path: Path, stack: ExitStack) -> tuple[File, Device]:
     return the_recording(found[0].path, stack) if found else _refuse(place)
 
 
-def _archive_around(path: Path) -> Path | None:
-    file = next((each for each in (path, *path.parents) if each.is_file()), None)
-    if file is None:
-        return None
-    with file.open("rb") as stream:
-        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
-    # Spreadsheets and other documents are zips too.
-    return file if is_zip and file.suffix.lower() not in (".xlsx", ".ods", ".docx", ".epub", ".npz") else None
-
-
 def _enter(path: Path, stack: ExitStack) -> File:
-    archive = _archive_around(path)
-    return File(path, Archive(File(archive), stack) if archive else None)
+    archive = archive_around(path)
+    return File(path, open_archive(archive, stack) if archive else None)
 
 
 def _recognise(file: File) -> tuple[File, Device] | None:
@@ -101,7 +91,7 @@ def _in_file(file: File) -> list[File]:
     try:
         if not file.is_file():
             return []
-        if not file.archive and _archive_around(file.path):
+        if not file.archive and archive_around(file.path):
             return [File(path) for path in find_recordings(file.path)]
         recognised = _recognise(file)
     except MENDABLE:

@@ -1,7 +1,4 @@
-"""Files on disk or inside a zip, read alike and within limits.
-
-An archive is never unpacked under its members' names, so it cannot write anywhere.
-"""
+"""Files on disk or inside a zip, read alike and within limits."""
 
 import json
 import lzma
@@ -11,7 +8,6 @@ import struct
 import tempfile
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -28,24 +24,33 @@ MAX_GAZE_BYTES = 16 * 10**9  # The wordiest format, Core's, takes about 1.5 GB a
 MAX_WHOLE_BYTES = 256 * 10**6  # Files that are read at once: a day of frame times takes 240 MB as CSV.
 MAX_JSON_BYTES = 10**6  # Real ones take a few kilobytes.
 MAX_ARCHIVE_BYTES = 500 * 10**9
-MAX_ARCHIVE_FILES = 100_000
-MAX_PACKING = 200  # Gaze packs up to about 20 to 1, and an archive made to fill disks 1000 to 1.
-SMALL_BYTES = 10**7  # Less than this does no harm, however well it packs.
 HEAD_BYTES = 2**15  # BeGaze's preamble, the longest, takes about 2 kB.
 
 # What the standard parsers and unpackers raise on bytes that are not what they should be.
-_MALFORMED = (
+MALFORMED = (
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError),
     *(struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile, BadGzipFile),
 )
 
 
+@dataclass(frozen=True, eq=False)
+class Archive:
+    """An open zip, with its files and folders by paths that run on from its own."""
+
+    zipped: zipfile.ZipFile
+    members: dict[Path, zipfile.ZipInfo]
+    folders: dict[Path, set[Path]]
+
+    def open(self, path: Path) -> IO[bytes]:
+        return self.zipped.open(self.members[path])
+
+
 @dataclass(frozen=True)
 class File:
-    """A file or a folder, which need not exist. Inside a zip, its path runs on from the zip's."""
+    """A file or a folder, which need not exist."""
 
     path: Path
-    archive: "Archive | None" = None
+    archive: Archive | None = None
 
     def __truediv__(self, name: str) -> "File":
         return File(self.path / name, self.archive)
@@ -100,7 +105,7 @@ class File:
         try:
             with self.archive.open(self.path) if self.archive else self.path.open("rb") as stream:
                 yield stream
-        except _MALFORMED as error:
+        except MALFORMED as error:
             raise self.error("is damaged. Copy or export it again.") from error
 
     @contextmanager
@@ -125,47 +130,3 @@ class File:
 
     def too_large(self, max_bytes: int) -> WordometerError:
         return self.error(f"is over the limit of {max_bytes // 10**6:,} MB. Export a shorter recording.")
-
-
-class Archive:
-    """A zip's table of contents. Members whose names lead out of it are left out."""
-
-    def __init__(self, file: File, stack: ExitStack) -> None:
-        try:
-            self._zip = stack.enter_context(zipfile.ZipFile(file.path))
-        except _MALFORMED as error:
-            raise file.error("is a damaged or unfinished zip. Download or copy it again.") from error
-        _check_limits(file, self._zip.infolist())
-        self.members: dict[Path, zipfile.ZipInfo] = {}
-        self.folders: dict[Path, set[Path]] = defaultdict(set, {file.path: set()})
-        for member in self._zip.infolist():
-            inner = Path(member.filename.replace("\\", "/").lstrip("/"))
-            if inner.name and ".." not in inner.parts and not member.filename.endswith(("/", "\\")):
-                self.members[file.path / inner] = member
-                self._list(file.path / inner)
-
-    def open(self, path: Path) -> IO[bytes]:
-        return self._zip.open(self.members[path])
-
-    def _list(self, path: Path) -> None:
-        while path.parent not in self.folders:
-            self.folders[path.parent].add(path)
-            path = path.parent
-        self.folders[path.parent].add(path)
-
-
-def packs_too_well(unpacked_bytes: int, packed_bytes: int) -> bool:
-    return unpacked_bytes > max(SMALL_BYTES, MAX_PACKING * packed_bytes)
-
-
-def _check_limits(file: File, members: list[zipfile.ZipInfo]) -> None:
-    unpacked_bytes = sum(member.file_size for member in members)
-    if len(members) > MAX_ARCHIVE_FILES or unpacked_bytes > MAX_ARCHIVE_BYTES:
-        limits = f"{MAX_ARCHIVE_FILES:,} files and {MAX_ARCHIVE_BYTES // 10**9} GB"
-        raise file.error(f"is over the limit of {limits}. Unpack it and import the folder.")
-    if packs_too_well(unpacked_bytes, file.size):
-        raise file.error(
-            f"unpacks to over {MAX_PACKING} times its size, as no recording does. Check its source."
-        )
-    if any(member.flag_bits & 1 for member in members):
-        raise file.error("is locked with a password. Unpack it and import the folder.")

@@ -1,15 +1,16 @@
 """A recording's scene video, in however many files, on the gaze's clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
 from wordometer.arrays import Floats
+from wordometer.errors import WordometerError
 from wordometer.sources.capture import Clip, Size
 from wordometer.sources.decoding import Decoder, Picture
 from wordometer.sources.frames import Frame
 from wordometer.sources.lens import Lens
 from wordometer.sources.links import Links, rising_stamps
-from wordometer.sources.video import Video
+from wordometer.sources.video import Video, is_unfinished
 
 SAME_LENGTH_S = 3.0  # Gaze and video start and stop up to 2.2 s apart.
 
@@ -21,13 +22,12 @@ class Footage:
         self, links: Links, lens: Callable[[Size | None], Lens], notes: list[str], stack: ExitStack
     ) -> None:
         self._links, self._notes = links, notes
-        stamps = {clip: clip.stamps() for clip in links.ends_s if clip.stamps}
-        self._stamps_s: dict[Clip, Floats] = {}
-        if stamps:
-            self._stamps_s = dict(zip(stamps, rising_stamps([*stamps.values()]), strict=True))
+        self._stamps_s = _read_stamps(links.ends_s)
         self.videos: dict[Clip, Video] = {}
         for clip in links.ends_s:
             self._open(clip, stack)
+        if self.videos and links.is_assumed:
+            self._note("The export has no frame column, so its video was taken to start with its gaze.")
         self.lens = lens(next((video.size_px for video in self.videos.values()), None))
 
     def between(self, start_s: float, end_s: float) -> Frame | None:
@@ -39,13 +39,20 @@ class Footage:
     def _open(self, clip: Clip, stack: ExitStack) -> None:
         if clip.stamps and not len(self._stamps_s[clip]):
             return
-        video = Video(clip.file, self._stamps_s.get(clip), stack)
+        try:
+            video = Video(clip.file, self._stamps_s.get(clip), stack)
+        except WordometerError:
+            if not is_unfinished(clip.file):
+                raise
+            self._note_cut(clip)
+            return
         if clip.unconfirmed and abs(video.seconds - self._links.ends_s[clip]) > SAME_LENGTH_S:
             self._note(
                 f"{clip.file.name} was not used: the export names another video, and the lengths differ."
             )
         else:
             self.videos[clip] = video
+            self._note_faults(clip)
 
     def _frame(
         self, start_s: float, end_s: float, pick: Callable[[Decoder, float, float], Picture | None]
@@ -69,13 +76,23 @@ class Footage:
     def _note_faults(self, clip: Clip) -> None:
         video = self.videos[clip]
         due_s = self._stamps_s[clip][-1] if clip.stamps else self._links.ends_s[clip]
-        if video.has_ended and (missing_s := due_s - video.reached_s) > SAME_LENGTH_S:
-            self._note(
-                f"{clip.file.name} is cut short by {missing_s:.0f} s. The rest was counted from gaze alone."
-            )
+        stated_s = video.seconds if video.seconds and not clip.stamps else due_s
+        if due_s - (video.reached_s if video.has_ended else stated_s) > SAME_LENGTH_S:
+            self._note_cut(clip)
         if video.decoder.failures:
             self._note(f"{clip.file.name} has damaged frames, which were passed over.")
+
+    def _note_cut(self, clip: Clip) -> None:
+        self._note(f"{clip.file.name} is cut short. What it lacks was counted from gaze alone.")
 
     def _note(self, note: str) -> None:
         if note not in self._notes:
             self._notes.append(note)
+
+
+def _read_stamps(clips: Iterable[Clip]) -> dict[Clip, Floats]:
+    try:
+        stamps_s = {clip: clip.stamps() for clip in clips if clip.stamps}
+    except WordometerError as error:
+        raise WordometerError(f"{error} Or import with --no-video.") from error
+    return dict(zip(stamps_s, rising_stamps([*stamps_s.values()]), strict=True)) if stamps_s else {}

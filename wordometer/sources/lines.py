@@ -9,7 +9,8 @@ from typing import IO, Any
 import numpy as np
 
 from wordometer.arrays import Floats
-from wordometer.sources.files import MAX_GAZE_BYTES, File, packs_too_well
+from wordometer.sources.archives import packs_too_well
+from wordometer.sources.files import MAX_GAZE_BYTES, File
 
 BLOCK_CHARACTERS = 2**20
 MAX_LINE_CHARACTERS = 2**16  # Real lines have under a thousand.

@@ -45,7 +45,9 @@ class Recording:
     def name(self) -> str:
         """With its folder, since most devices give every gaze file the same name."""
         folders = [
-            part for part in self.path.absolute().parts[1:-1] if part != "segments" and not part.isdigit()
+            part
+            for part in self.path.absolute().parts[1:-1]
+            if part not in ("segments", "exports") and not part.isdigit()
         ]
         return "/".join([*folders[-1:], self.path.name])
 
@@ -58,13 +60,11 @@ def open_recording(path: Path, *, video: bool = True) -> Iterator[Recording]:
         capture = device.read(file)
         spool = Spool(file, capture.samples, stack.enter_context(tempfile.TemporaryFile()))
         notes = capture.notes + _faults_of_gaze(spool)
-        frames, lens = None, capture.lens(None) if capture.lens else None
-        if video and capture.lens and (footage := Footage(spool.links, capture.lens, notes, stack)).videos:
-            frames, lens = footage, footage.lens
-            if spool.links.is_assumed:
-                notes.append("The export has no frame column, so its video is taken to start with its gaze.")
+        footage = Footage(spool.links, capture.lens, notes, stack) if video and capture.lens else None
+        frames = footage if footage and footage.videos else None
+        lens = frames.lens if frames else capture.lens(None) if capture.lens else None
         stated = _stated_start(capture, spool)
-        start = stated or _guessed_start(file, capture, spool)
+        start = stated or _guessed_start(file, capture, spool, frames)
         gaze = partial(_gaze, spool, lens, capture.in_fractions)
         yield Recording(
             file.path,
@@ -110,9 +110,10 @@ def _stated_start(capture: Capture, spool: Spool) -> datetime | None:
     return start if start.year in YEARS else None
 
 
-def _guessed_start(file: File, capture: Capture, spool: Spool) -> datetime:
-    modified = max(
-        (clip.file.modified for clip in spool.links.ends_s if not clip.unconfirmed), default=file.modified
-    )
+def _guessed_start(file: File, capture: Capture, spool: Spool, footage: Footage | None) -> datetime:
+    own = [
+        clip for clip in spool.links.ends_s if not clip.unconfirmed or (footage and clip in footage.videos)
+    ]
+    modified = max((clip.file.modified for clip in own), default=file.modified)
     time_of_day = None if isinstance(capture.start, datetime) else capture.start
     return guess_start(time_of_day, modified, spool.clock.seconds)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.sources.capture import Samples
-from wordometer.sources.clock import Clock
+from wordometer.sources.clock import MAX_CLOCK_S, Clock
 from wordometer.sources.files import File
 from wordometer.sources.links import Links
 
@@ -63,7 +63,7 @@ class Spool:
         valid = (np.abs(samples.xy) < MAX_COORDINATE).all(axis=1, keepdims=True)
         xy = np.where(valid, samples.xy, np.nan)
         steps = np.floor(np.where(valid, xy, MAX_COORDINATE) * _STEPS_PER_UNIT + _OFF_THE_DECIMALS)
-        self._positions.update(steps[np.isfinite(samples.time_s)].astype("<i8").tobytes())
+        self._positions.update(steps[np.abs(samples.time_s) < MAX_CLOCK_S].astype("<i8").tobytes())
         cleaned = self.clock.clean(samples.time_s, samples.part)
         self._check_pace(cleaned.time_s)
         self.valid += int(valid[cleaned.rows].sum())

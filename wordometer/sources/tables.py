@@ -2,22 +2,20 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordometer.arrays import Bools, Floats, Ints
-from wordometer.errors import WordometerError
+from wordometer.arrays import Floats
 from wordometer.sources.files import MAX_WHOLE_BYTES, File
 from wordometer.sources.lines import line_blocks
+from wordometer.sources.rows import Rows
 
 SEPARATORS = "\t;,|"
-# A cell without digits, or one that starts as a word or a remark, holds no number and claims none.
-_NO_NUMBER = re.compile(r"\D*$|\s*(#|[^\W\d_])")
+MAX_PREAMBLE_LINES = 200  # BeGaze writes 33.
+_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def spelling(name: str) -> str:
@@ -27,61 +25,6 @@ def spelling(name: str) -> str:
     True
     """
     return re.sub(r"[\W_]+", "", name).casefold()
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A block of a table: the cells of some columns, and each row's line in the file."""
-
-    file: File
-    cells: dict[str, NDArray[np.object_]]
-    line: Ints
-
-    def __len__(self) -> int:
-        return len(self.line)
-
-    def __getitem__(self, rows: slice | Bools) -> "Rows":
-        return Rows(self.file, {name: cells[rows] for name, cells in self.cells.items()}, self.line[rows])
-
-    def each(self, name: str, meaning: Callable[[str], Any]) -> NDArray[Any]:
-        """The meaning of every cell, for columns whose values repeat. A missing column is empty."""
-        if name not in self.cells:
-            return np.repeat([meaning("")], len(self), axis=0)
-        cells = self.cells[name].tolist()
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells or [""]))}
-        meanings = np.array([meaning(cell.strip()) for cell in places])
-        return meanings[np.fromiter(map(places.__getitem__, cells), int, len(cells))]
-
-    def pairs(self, names: tuple[str, str]) -> Floats:
-        return np.column_stack([self.numbers(name) for name in names])
-
-    def numbers(self, name: str) -> Floats:
-        """NaN where a cell, or the whole column, holds no number."""
-        if name not in self.cells:
-            return np.full(len(self), np.nan)
-        with suppress(ValueError):
-            return self.cells[name].astype(float)
-        text = "\n".join(self.cells[name].tolist())
-        if "." in text and (comma := re.search(r"\d,\d", text)):
-            raise self._unclear(name, text.count("\n", 0, comma.start()))
-        cells = np.array(text.replace(",", ".").replace("\N{MINUS SIGN}", "-").split("\n"), object)
-        cells[(cells == "") | (cells == "-")] = "nan"
-        with suppress(ValueError):
-            return cells.astype(float)
-        return np.array([self._number(name, row, cell) for row, cell in enumerate(cells)])
-
-    def _number(self, name: str, row: int, cell: str) -> float:
-        with suppress(ValueError):
-            return float(cell)
-        if _NO_NUMBER.match(cell):
-            return np.nan
-        raise self._unclear(name, row)
-
-    def _unclear(self, name: str, row: int) -> WordometerError:
-        return self.file.error(
-            f'has "{self.cells[name][row][:40]}" for {name} on line {self.line[row]}, which is not clearly '
-            "a number. Save it with one kind of decimal mark, and no units or thousands separators."
-        )
 
 
 @dataclass(frozen=True)
@@ -109,6 +52,7 @@ class Table:
 
     def blocks(self, *names: str) -> Iterator[Rows]:
         """Those of these columns that the table has."""
+        self._check_commas()
         places = {name: self._place(name) for name in names if self.has(name)}
         line = 1
         with self.file.open() as stream:
@@ -126,6 +70,21 @@ class Table:
         numbers = np.concatenate([np.empty(0), *(rows.numbers(name) for rows in self.blocks(name))])
         return numbers[~np.isnan(numbers)]
 
+    def _check_commas(self) -> None:
+        """No row of numbers may be wider than the rows of names; an event export has several of those."""
+        lines = (
+            _LINE_END.split(self.file.head)[len(self.preamble) : MAX_PREAMBLE_LINES]
+            if self.separator == ","
+            else []
+        )
+        widths = [(len(split(line, ",")), bool(re.search(r"\d,\d", line))) for line in lines]
+        named = max([len(self.columns), *(width for width, has_numbers in widths if not has_numbers)])
+        if sum(width > named for width, _ in widths) > len(widths) / 4:
+            raise self.file.error(
+                "has more cells in its rows than it has columns, as when commas both separate cells and mark "
+                "decimals. Save it with semicolons or tabs between cells."
+            )
+
     def _place(self, name: str) -> int:
         if self.columns.count(spelling(name)) > 1:
             raise self.file.error(f"has two columns named {name}. Remove one of them.")
@@ -133,11 +92,6 @@ class Table:
 
     def _rows(self, lines: list[str], places: dict[str, int]) -> Rows:
         separator, last = self.separator, max(places.values())
-        if separator == "," and len(split(lines[len(lines) // 2], ",")) > len(self.columns):
-            raise self.file.error(
-                "has more cells in a row than it has columns, as when commas both separate cells and mark "
-                "decimals. Save it with semicolons or tabs between cells."
-            )
         padding = separator * (last + 1)
         lines = [line if line and line.count(separator) >= last else line + padding for line in lines]
         cells = np.loadtxt(
@@ -156,21 +110,21 @@ class Table:
 
 def find_table(file: File, *names: str) -> Table | None:
     """The table whose column row, somewhere near the top of the file, has all of these names."""
-    wanted = {spelling(name) for name in names}
-    if spelling(names[0]) not in spelling(file.head):
-        return None
-    lines = re.split(r"\r\n|\r|\n", file.head)
-    for number, line in enumerate(lines):
-        for separator in SEPARATORS:
-            columns = (
-                [spelling(cell) for cell in split(line, separator)] if separator in line else [spelling(line)]
-            )
-            if wanted <= set(columns):
-                preamble = tuple(
-                    split(above, "\t" if "\t" in above else separator) for above in lines[:number]
-                )
-                return Table(file, separator, tuple(columns), preamble)
+    wanted = [spelling(name) for name in names]
+    for number, spelled in enumerate(_spelled_lines(file.head)):
+        if all(name in spelled for name in wanted):
+            lines = _LINE_END.split(file.head)
+            for separator in sorted(SEPARATORS, key=lines[number].count, reverse=True):
+                columns = tuple(map(spelling, split(lines[number], separator)))
+                if set(wanted) <= set(columns):
+                    above = [split(line, "\t" if "\t" in line else separator) for line in lines[:number]]
+                    return Table(file, separator, columns, tuple(above))
     return None
+
+
+@lru_cache(maxsize=1)  # Each format in turn asks about the same file.
+def _spelled_lines(head: str) -> list[str]:
+    return [spelling(line) for line in _LINE_END.split(head)[:MAX_PREAMBLE_LINES]]
 
 
 def open_table(file: File, *names: str) -> Table:

@@ -5,6 +5,7 @@ a file that is cut short has lost, and it numbers the frames for devices that ke
 """
 
 import heapq
+import struct
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -15,13 +16,17 @@ import numpy as np
 from wordometer.arrays import Floats
 from wordometer.errors import WordometerError
 from wordometer.sources.decoding import MAX_FRAME_PIXELS, MAX_REORDERING, Decoder
-from wordometer.sources.files import File
+from wordometer.sources.files import MAX_ARCHIVE_BYTES, File
 
 # Only plain containers: a playlist that is named like a video could make FFmpeg open other files or URLs.
 _OPTIONS = {"format_whitelist": "avi,mov,matroska,mjpeg,jpeg_pipe", "max_pixels": str(MAX_FRAME_PIXELS)}
 _READ_BYTES = 2**18
+_MAX_BOXES = 8
 KEPT_S = 2.0  # Spans may step back this far without the file being read again.
 FIRST_FRAME_TRIES = 3
+SAME_SPAN_S = 0.2
+
+Timed = tuple[float, av.Packet]
 
 
 class Video:
@@ -77,11 +82,22 @@ class Video:
             float((track.duration or 0) * (track.time_base or 0)) or (container.duration or 0) / av.time_base
         )
         self._lookahead = MAX_REORDERING if stored.has_b_frames else 0
-        self._packets = _timed(container.demux(track), is_untimed)
-        if self._stamps_s is not None:
-            self._packets = _stamped(self._packets, self._stamps_s)
+        self._packets = self._with_stamps(_timed(container.demux(track), is_untimed), track.frames)
         self.has_ended = False
         self.reached_s = self._kept_from_s = -np.inf
+
+    def _with_stamps(self, timed: Iterator[Timed], frames: int) -> Iterator[Timed]:
+        """A converted video has other frames but the same length, so only its start is stamped."""
+        stamps_s = self._stamps_s
+        if stamps_s is None:
+            return timed
+        if (
+            frames
+            and abs(frames - len(stamps_s)) > 1
+            and abs(stamps_s[-1] - stamps_s[0] - self.seconds) < SAME_SPAN_S
+        ):
+            return ((time_s + float(stamps_s[0]), packet) for time_s, packet in timed)
+        return _stamped(timed, stamps_s)
 
     def _check_first_frame(self) -> None:
         while not self.decoder.key_frame(self.reached_s, np.inf):
@@ -96,7 +112,20 @@ class Video:
         )
 
 
-def _timed(packets: Iterator[av.Packet], is_untimed: bool) -> Iterator[tuple[float, av.Packet]]:
+def is_unfinished(file: File) -> bool:
+    """Whether this is an MP4 that stops before its index, without which none of it can be read."""
+    with file.open(MAX_ARCHIVE_BYTES) as stream:
+        kinds = []
+        while len(kinds) < _MAX_BOXES and len(head := stream.read(16)) >= 8:
+            size, kind, long_size = struct.unpack(">I4sQ", head.ljust(16, b"\0"))
+            kinds.append(kind)
+            if (size := long_size if size == 1 else size) < 8:
+                break
+            stream.seek(min(stream.tell() - len(head) + size, file.size))
+    return kinds[:1] == [b"ftyp"] and kinds[-1] == b"mdat" and b"moov" not in kinds
+
+
+def _timed(packets: Iterator[av.Packet], is_untimed: bool) -> Iterator[Timed]:
     """Each packet with its time in the container, as far as the file can be read."""
     first = None
     with suppress(av.FFmpegError, IndexError):
@@ -108,9 +137,9 @@ def _timed(packets: Iterator[av.Packet], is_untimed: bool) -> Iterator[tuple[flo
                 yield (ticks - first) * tick_s, packet
 
 
-def _stamped(timed: Iterator[tuple[float, av.Packet]], stamps_s: Floats) -> Iterator[tuple[float, av.Packet]]:
+def _stamped(timed: Iterator[Timed], stamps_s: Floats) -> Iterator[Timed]:
     """Gives the nth frame shown the nth stamp, as far as both go."""
-    waiting: deque[tuple[float, av.Packet]] = deque()
+    waiting: deque[Timed] = deque()
     unranked: list[float] = []
     ranks: dict[float, float] = {}
     for stamp_s in stamps_s:

@@ -12,11 +12,13 @@ from wordometer.arrays import Floats
 from wordometer.sources.capture import UNIX_EPOCH, VIDEO_SUFFIX, Capture, Clip, Samples, Size
 from wordometer.sources.files import MAX_JSON_BYTES, MAX_WHOLE_BYTES, File
 from wordometer.sources.lens import Lens
+from wordometer.sources.tables import open_table
 
 FORMAT = "Pupil Core native recording"
 MIN_CONFIDENCE = 0.6  # The usual floor; below it the pupil is hidden or misread.
 SAMPLES_AT_ONCE = 2**13
 MAX_DATUM_BYTES = 2**20  # Real ones take about 1.5 kB.
+_FRAME_TIME = "timestamps [seconds]"
 
 # The maker's defaults for the wide lens, for a recording that has lost its world.intrinsics.
 WIDE_720P = Lens(
@@ -28,11 +30,20 @@ WIDE_1080P = Lens(
 
 
 def recognise(file: File) -> File | None:
-    return file if file.name == "gaze.pldata" else None
+    """Gaze that was mapped afterwards is only in the export."""
+    return (
+        file
+        if file.name == "gaze.pldata" and (file.size or not (file.folder / "exports").holding())
+        else None
+    )
 
 
 def files(file: File) -> list[File]:
-    return [file, *file.folder.holding(r"world.*|info\.player\.json")]
+    return [file, *scene_files(file.folder)]
+
+
+def scene_files(folder: File) -> list[File]:
+    return folder.holding(r"world.*|info\.player\.json")
 
 
 def read(file: File) -> Capture:
@@ -40,11 +51,12 @@ def read(file: File) -> Capture:
         raise file.error(
             "is empty: the glasses were not calibrated. Map the gaze in Pupil Player and export it."
         )
-    videos = file.folder.holding(rf"world(_\d+)?{VIDEO_SUFFIX}")
-    clips = tuple(
-        Clip(video, partial(stamps_s, file.folder / f"{video.path.stem}_timestamps.npy")) for video in videos
-    )
-    return capture(file.folder, _data(file), clips)
+    return capture(file.folder, _data(file), clips_in(file.folder))
+
+
+def clips_in(folder: File) -> tuple[Clip, ...]:
+    videos = folder.holding(rf"world(_\d+)?{VIDEO_SUFFIX}")
+    return tuple(Clip(video, partial(_stamps_s, video)) for video in videos)
 
 
 def capture(folder: File, blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> Capture:
@@ -58,9 +70,12 @@ def capture(folder: File, blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> 
     return Capture("Pupil Core", samples, _lens(folder / "world.intrinsics"), True, start, epoch_s)
 
 
-def stamps_s(file: File) -> Floats:
-    """The header's shape is not trusted: a recorder that stopped early leaves fewer times than it says."""
-    with file.open(MAX_WHOLE_BYTES) as stream:
+def _stamps_s(video: File) -> Floats:
+    """The array's header is not trusted: a recorder that stopped early leaves fewer times than it says."""
+    array, table = (video.folder / f"{video.path.stem}_timestamps.{suffix}" for suffix in ("npy", "csv"))
+    if table.is_file() and not array.is_file():
+        return open_table(table, _FRAME_TIME).column(_FRAME_TIME)
+    with array.open(MAX_WHOLE_BYTES) as stream:
         data = stream.read()
         body = data[data.index(b"\n", data.index(b"'<f8'")) + 1 :]
         return np.frombuffer(body, "<f8", len(body) // 8)

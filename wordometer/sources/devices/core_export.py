@@ -1,10 +1,8 @@
 """Pupil Core: Pupil Player's export, alone or still inside its recording."""
 
-from functools import partial
-
 import numpy as np
 
-from wordometer.sources.capture import VIDEO_SUFFIX, Capture, Clip
+from wordometer.sources.capture import Capture
 from wordometer.sources.devices import core
 from wordometer.sources.files import File
 from wordometer.sources.tables import find_table, open_table
@@ -12,7 +10,6 @@ from wordometer.sources.tables import find_table, open_table
 FORMAT = "Pupil Core export from Pupil Player"
 
 _TIME, _CONFIDENCE, _GAZE = "gaze_timestamp", "confidence", ("norm_pos_x", "norm_pos_y")
-_FRAME_TIME = "timestamps [seconds]"
 
 
 def recognise(file: File) -> File | None:
@@ -22,7 +19,7 @@ def recognise(file: File) -> File | None:
 
 
 def files(file: File) -> list[File]:
-    return [file, *core.files(file)[1:]]
+    return [*dict.fromkeys([file, *core.scene_files(file.folder), *core.scene_files(_recording_of(file))])]
 
 
 def read(file: File) -> Capture:
@@ -31,18 +28,11 @@ def read(file: File) -> Capture:
         np.column_stack([each.numbers(_TIME), each.numbers(_CONFIDENCE), each.pairs(_GAZE)])
         for each in blocks
     )
+    # The exported video may have the gaze drawn in, so the recording's own comes first.
+    recording = _recording_of(file)
+    return core.capture(recording, rows, core.clips_in(recording) or core.clips_in(file.folder))
+
+
+def _recording_of(file: File) -> File:
     above = file.folder.folder
-    return core.capture(above.folder if above.name == "exports" else file.folder, rows, _clips(file.folder))
-
-
-def _clips(folder: File) -> tuple[Clip, ...]:
-    videos, table, array = (
-        folder.holding(f"world{VIDEO_SUFFIX}"),
-        folder / "world_timestamps.csv",
-        folder / "world_timestamps.npy",
-    )
-    if not videos:
-        return ()
-    if array.is_file():
-        return (Clip(videos[0], partial(core.stamps_s, array)),)
-    return (Clip(videos[0], lambda: open_table(table, _FRAME_TIME).column(_FRAME_TIME)),)
+    return above.folder if above.name == "exports" else file.folder

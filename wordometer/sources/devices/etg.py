@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from functools import cache, partial
 from itertools import chain, pairwise
 
@@ -11,17 +10,14 @@ import numpy as np
 
 from wordometer.arrays import Bools, Floats
 from wordometer.sources.capture import Capture, Samples
-from wordometer.sources.dates import read_date
-from wordometer.sources.devices import etg_folder
+from wordometer.sources.devices import etg_folder, etg_times
 from wordometer.sources.files import File
-from wordometer.sources.tables import Rows, Table, spelling
+from wordometer.sources.rows import Rows
+from wordometer.sources.tables import Table, spelling
 
 FORMAT = "SMI ETG sample export"
 MAX_TRIALS = 1000
-DAY_S = 86_400
 
-_MICROSECONDS, _MILLISECONDS, _TIME_OF_DAY = "Time", "RecordingTime [ms]", "Time of Day [h:m:s:ms]"
-_FRAME, _VIDEO_TIME = "Frame", "Video Time [h:m:s:ms]"
 _TRIAL = ("Participant", "Trial", "Stimulus")
 _EYES = [  # The columns of x, y and the event, with both eyes together first.
     *((f"{eye} POR X [px]", f"{eye} POR Y [px]", f"{eye} Event Info") for eye in "BLR"),
@@ -41,7 +37,9 @@ class _Trial:
 
 def recognise(file: File) -> File | None:
     table = etg_folder.sample_table(file)
-    return file if table and (table.has(_MILLISECONDS) or table.has("Trial") or _eyes(table)) else None
+    return (
+        file if table and (table.has(etg_times.MILLISECONDS) or table.has("Trial") or _eyes(table)) else None
+    )
 
 
 def files(file: File) -> list[File]:
@@ -60,25 +58,10 @@ def read(file: File) -> Capture:
         cause = "has only gaze that was mapped to a picture" if notes else "holds no gaze samples"
         raise file.error(f"{cause}. {etg_folder.EXPORT_STEPS}")
     rows = first[1]
-    frame_hz = _frame_hz(rows)
-    start = read_date(file, table.fact("Date", "Recorded On"))
-    if np.isfinite(day_s := _day_s(rows)):
-        time_of_day = (datetime.min + timedelta(seconds=day_s % DAY_S)).time()  # noqa: DTZ901
-        if start is None:
-            start_of_gaze = time_of_day
-        else:
-            start_of_gaze = start + timedelta(
-                seconds=(day_s - _seconds_of(start) + DAY_S / 2) % DAY_S - DAY_S / 2
-            )
-    else:
-        start_of_gaze = start
+    frame_hz = etg_times.frame_rate_hz(rows)
     samples = _samples(table, chain([first], trials), frame_hz, notes)
     lens = partial(etg_folder.find_lens, table, frame_hz, _gaze_px(table, rows))
-    return Capture(etg_folder.DEVICE, samples, lens, start=start_of_gaze, notes=notes)
-
-
-def _seconds_of(moment: datetime) -> float:
-    return moment.hour * 3600 + moment.minute * 60 + moment.second
+    return Capture(etg_folder.DEVICE, samples, lens, start=etg_times.start_of(table, rows), notes=notes)
 
 
 def _table(file: File) -> Table:
@@ -97,14 +80,15 @@ def _eyes(table: Table) -> list[tuple[str, str, str]]:
 def _scene_trials(table: Table, notes: list[str]) -> Iterator[tuple[_Trial, Rows]]:
     """Blocks of samples, each of one trial. One mapped to a picture repeats a scene's, and is left out."""
     events = [eye[2] for eye in _EYES]
-    columns = [_MICROSECONDS, _MILLISECONDS, _TIME_OF_DAY, _FRAME, _VIDEO_TIME, "Type", "Category Group"]
+    columns = [*etg_times.COLUMNS, "Type", "Category Group"]
     is_mapped: dict[_Trial, bool] = {}
+    changes = 0
     for block in table.blocks(*columns, *_TRIAL, *events, *chain(*_eyes(table))):
-        for trial, rows in _by_trial(block[_is_sample(block)]):
+        for number, (trial, rows) in enumerate(_by_trial(block[_is_sample(block)])):
+            if (changes := changes + (number > 0)) >= MAX_TRIALS:
+                raise table.file.error(f"is over the limit of {MAX_TRIALS} trials. Export fewer at a time.")
             if trial not in is_mapped:
                 is_mapped[trial] = _is_mapped(trial, rows, [*is_mapped])
-            if len(is_mapped) > MAX_TRIALS:
-                raise table.file.error(f"is over the limit of {MAX_TRIALS} trials. Export fewer at a time.")
             if not is_mapped[trial]:
                 yield trial, rows
     if any(is_mapped.values()):
@@ -121,7 +105,7 @@ def _is_sample(rows: Rows) -> Bools:
     is_sample &= rows.each(
         "Category Binocular", lambda event: spelling(event) not in ("userevent", "separator")
     )
-    is_sample[is_sample] = np.isfinite(_time_s(rows[is_sample]))
+    is_sample[is_sample] = np.isfinite(etg_times.sample_times_s(rows[is_sample]))
     return is_sample
 
 
@@ -133,11 +117,17 @@ def _by_trial(rows: Rows) -> Iterator[tuple[_Trial, Rows]]:
 
 
 def _is_mapped(trial: _Trial, rows: Rows, earlier: list[_Trial]) -> bool:
-    if etg_folder.is_video(trial.stimulus) or np.isfinite(_labels(rows)).any():
-        return False
+    is_custom = spelling(trial.name).startswith("customtrial")
+    if etg_folder.is_video(trial.stimulus):
+        return is_custom and any(other.stimulus == trial.stimulus for other in earlier)
     is_picture = re.search(r"\.(jpe?g|png|bmp|gif|tiff?)$", trial.stimulus, re.IGNORECASE)
-    follows_video = any(etg_folder.is_video(other.stimulus) for other in earlier) and spelling(trial.stimulus)
-    return bool(is_picture or follows_video or spelling(trial.name).startswith("customtrial"))
+    could_have_frames = etg_times.VIDEO_TIME in rows.cells or any(
+        etg_folder.is_video(each.stimulus) for each in earlier
+    )
+    lacks_frames = (
+        spelling(trial.stimulus) and could_have_frames and np.isnan(etg_times.frame_labels(rows)).all()
+    )
+    return bool(is_custom or is_picture or lacks_frames)
 
 
 def _samples(
@@ -148,26 +138,18 @@ def _samples(
     shifts_s: dict[_Trial, float] = {}
     last_s = None
     for trial, rows in trials:
-        time_s = _time_s(rows)
+        time_s = etg_times.sample_times_s(rows)
         clips = find_video(trial.stimulus or table.fact("Stimulus"))
         if trial not in shifts_s:
-            day_s = _day_s(rows)
-            if last_s is not None:  # It may be past midnight.
-                day_s = last_s + (day_s - last_s + 1) % DAY_S - 1
+            day_s = etg_times.time_of_day_s(rows)
+            if last_s is not None:  # Midnight may have passed.
+                day_s += etg_times.DAY_S * np.round((last_s - day_s) / etg_times.DAY_S)
             shifts_s[trial] = day_s - time_s[0] if np.isfinite(day_s) else 0.0
             notes += [note for note in etg_folder.missing_video_notes(table.file, clips) if note not in notes]
         time_s = time_s + shifts_s[trial]
         last_s = time_s[-1]
-        video_s = _video_s(rows, frame_hz) if clips and frame_hz else None
+        video_s = etg_times.video_times_s(rows, frame_hz) if clips and frame_hz else None
         yield Samples(time_s, _gaze_px(table, rows), video_s, clips, trial)
-
-
-def _time_s(rows: Rows) -> Floats:
-    return (
-        rows.numbers(_MILLISECONDS) / 1e3
-        if _MILLISECONDS in rows.cells
-        else rows.numbers(_MICROSECONDS) / 1e6
-    )
 
 
 def _gaze_px(table: Table, rows: Rows) -> Floats:
@@ -179,46 +161,3 @@ def _gaze_px(table: Table, rows: Rows) -> Floats:
         is_valid &= rows.each(column, lambda event: spelling(event) != "blink")
     eyes = is_valid.sum(axis=0)[:, None]
     return np.asarray((np.where(is_valid[..., None], px, 0) / np.where(eyes, eyes, np.nan)).sum(axis=0))
-
-
-def _timecode(cell: str) -> tuple[float, float]:
-    """Whole seconds, and the last field: frames or milliseconds. A bare number is all frames.
-
-    >>> _timecode("00:01:02:07"), _timecode("1495")
-    ((62.0, 7.0), (0.0, 1495.0))
-    """
-    if match := re.fullmatch(r"(?:(\d{1,3}):(\d\d?):(\d\d?)[:.,])?(\d{1,9})(?:[.,]0+)?", cell):
-        hours, minutes, seconds, last = map(float, match.groups("0"))
-        return hours * 3600 + minutes * 60 + seconds, last
-    return np.nan, np.nan
-
-
-def _day_s(rows: Rows) -> float:
-    """The time of day of the first row."""
-    seconds, milliseconds = rows[:1].each(_TIME_OF_DAY, _timecode).reshape(2)
-    return float(seconds + milliseconds / 1e3)
-
-
-def _labels(rows: Rows) -> Floats:
-    return rows.each(_VIDEO_TIME if _VIDEO_TIME in rows.cells else _FRAME, _timecode)
-
-
-def _frame_hz(rows: Rows) -> int | None:
-    """The camera's rate, from its labels: the video may since have been converted to another."""
-    labels, time_s = _labels(rows), _time_s(rows)
-    (seconds, last), time_s = labels[np.isfinite(labels[:, 0])].T, time_s[np.isfinite(labels[:, 0])]
-    if _VIDEO_TIME in rows.cells:
-        steps_s = np.diff(seconds + last / 1e3)
-        rates_hz = 1 / steps_s[steps_s > 0]
-    elif seconds.any():
-        rates_hz = np.array([last.max() + 1])
-    else:
-        apart_s = time_s[::-1] - time_s
-        rates_hz = (last[::-1] - last)[apart_s > 0] / apart_s[apart_s > 0]
-    return round(np.median(rates_hz)) or None if len(rates_hz) else None
-
-
-def _video_s(rows: Rows, frame_hz: int) -> Floats:
-    """A label is that of the latest frame, which was taken half a frame earlier on average."""
-    seconds, last = _labels(rows).T
-    return np.asarray(seconds + last / (1e3 if _VIDEO_TIME in rows.cells else frame_hz) + 0.5 / frame_hz)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import islice
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from wordometer.arrays import Floats
 from wordometer.sources.capture import Capture, Clip, Samples
 from wordometer.sources.dates import read_date
 from wordometer.sources.devices import etg_folder
-from wordometer.sources.files import File
-from wordometer.sources.tables import Rows, Table, open_table, spelling
+from wordometer.sources.files import MAX_WHOLE_BYTES, File
+from wordometer.sources.lens import MAX_PX
+from wordometer.sources.rows import Rows
+from wordometer.sources.tables import Table, open_table, spelling
 
 FORMAT = "SMI ETG event export"
 RATE_HZ = 120  # Fine enough to keep BeGaze's edges, which fall on the glasses' own samples.
@@ -41,12 +43,11 @@ def files(file: File) -> list[File]:
 def read(file: File) -> Capture:
     table = _table(file)
     clips = etg_folder.find_video(table, table.fact("Stimulus"))
-    blocks = _events(table)
-    first = next(blocks, np.empty((0, 5)))
+    events = _events(table)
     return Capture(
         etg_folder.DEVICE,
-        _samples(chain([first], blocks), clips),
-        partial(etg_folder.find_lens, table, None, first[:, 2:4]),
+        _samples(events, clips),
+        partial(etg_folder.find_lens, table, None, events[:, 2:4]),
         start=read_date(file, table.fact("Date")),
         notes=etg_folder.missing_video_notes(file, clips),
     )
@@ -62,39 +63,41 @@ def _is_same_run(events: Table, samples: Table) -> bool:
     return bool(is_same_date) or etg_folder.run_of(events.file.name) == etg_folder.run_of(samples.file.name)
 
 
-def _events(table: Table) -> Iterator[Floats]:
-    """Rows of start, end, x, y and whether it is a blink. Only fixations have a place."""
-    eye = None
-    for block in table.blocks(_KIND, *_SPAN, *_PLACE):
-        kinds = block.each(_KIND, spelling)
-        eye = eye or next((each for each in ("b", "l", "r", "") if (kinds == f"fixation{each}").any()), None)
-        is_event = np.isin(kinds, [f"{kind}{eye or 'b'}" for kind in ("fixation", "saccade", "blink")])
-        yield _parsed(block[is_event], kinds[is_event])
+def _events(table: Table) -> Floats:
+    """Rows of start, end, x, y and whether it is a blink, for both eyes or else for one."""
+    if table.file.size > MAX_WHOLE_BYTES:
+        raise table.file.too_large(MAX_WHOLE_BYTES)
+    for eye in ("b", "l", "r", ""):
+        blocks = [_parsed(rows, eye) for rows in table.blocks(_KIND, *_SPAN, *_PLACE)]
+        if len(events := np.concatenate([np.empty((0, 5)), *blocks])):
+            break
+    return events
 
 
-def _parsed(rows: Rows, kinds: np.ndarray) -> Floats:
-    px = np.full((len(rows), 2), np.nan)
-    is_fixation = np.char.startswith(kinds, "fixation")
-    px[is_fixation] = rows[is_fixation].pairs(_PLACE)
-    events = np.column_stack([rows.pairs(_SPAN) / 1e6, px, np.char.startswith(kinds, "blink")])
+def _parsed(rows: Rows, eye: str) -> Floats:
+    kinds = rows.each(_KIND, spelling)
+    is_fixation, is_saccade, is_blink = (kinds == f"{kind}{eye}" for kind in ("fixation", "saccade", "blink"))
+    is_event = is_fixation | is_saccade | is_blink
+    events = np.full((len(rows), 5), np.nan)
+    events[is_event, :2] = rows[is_event].pairs(_SPAN) / 1e6
+    events[is_fixation, 2:4] = rows[is_fixation].pairs(_PLACE).clip(-MAX_PX, MAX_PX)
+    events[:, 4] = is_blink
     events = events[np.isfinite(events[:, :2]).all(axis=1)]
     return events[(events[:, 0] < events[:, 1]) & (events[:, 1] < events[:, 0] + MAX_EVENT_S)]
 
 
-def _samples(blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> Iterator[Samples]:
-    for events in blocks:
-        # Saccades are the gaps between the other events; only one at either end adds anything, to the length.
-        is_told = np.isfinite(events[:, 2]) | (events[:, 4] > 0)
-        is_told[:1] = is_told[-1:] = True
-        events = events[is_told]
-        for first in range(0, len(events), EVENTS_AT_ONCE):
-            some = events[first : first + EVENTS_AT_ONCE + 1]
-            pieces = [_fixation_and_saccade(some[row], some[row + 1 : row + 2]) for row in range(len(some))]
-            rows = np.concatenate(pieces[:EVENTS_AT_ONCE])
-            yield Samples(rows[:, 0], rows[:, 1:], clips=clips)
+def _samples(events: Floats, clips: tuple[Clip, ...]) -> Iterator[Samples]:
+    # Saccades are the gaps between the other events. Only one at either end adds anything: to the length.
+    is_told = np.isfinite(events[:, 2]) | (events[:, 4] > 0)
+    is_told[:1] = is_told[-1:] = True
+    events = events[is_told]
+    pieces = (_event_and_saccade(event, events[row + 1 : row + 2]) for row, event in enumerate(events))
+    while some := list(islice(pieces, EVENTS_AT_ONCE)):
+        rows = np.concatenate(some)
+        yield Samples(rows[:, 0], rows[:, 1:], clips=clips)
 
 
-def _fixation_and_saccade(event: Floats, following: Floats) -> Floats:
+def _event_and_saccade(event: Floats, following: Floats) -> Floats:
     """Rows of time, x and y: still through the event, then straight on to the next."""
     start_s, end_s, x, y, _ = event
     time_s = np.linspace(start_s, end_s, max(round((end_s - start_s) * RATE_HZ), 1) + 1)

@@ -19,11 +19,12 @@ EXPORT_STEPS = (
 ACROSS_DEG = 60.0  # Real exports give 58 to 61.
 LARGE_PX, SMALL_PX = (1280, 960), (960, 720)  # The camera's two modes,
 LARGE_HZ, SMALL_HZ = 24, 30  # and their frame rates.
-MAX_SHARE_OUTSIDE = 0.02
+MAX_SHARE_OUTSIDE = 0.05  # Some gaze falls outside the picture in any mode.
 
 
 def sample_table(file: File) -> Table | None:
-    return find_table(file, "RecordingTime [ms]") or find_table(file, "Time", "Type")
+    legacy = (find_table(file, "Time", name) for name in ("Type", "B POR X [px]", "L POR X [px]"))
+    return find_table(file, "RecordingTime [ms]") or next(filter(None, legacy), None)
 
 
 def event_table(file: File) -> Table | None:

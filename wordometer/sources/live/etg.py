@@ -1,6 +1,5 @@
 """SMI's ETG, as the iViewNG program of Lab Streaming Layer republishes it from Windows."""
 
-import cv2
 import numpy as np
 import pylsl
 
@@ -57,8 +56,8 @@ def _receive_raw(inlet: pylsl.StreamInlet, feed: Feed) -> None:
         _, times_s = inlet.pull_chunk(_PULL_S, max_samples=1, dest_obj=sample)
         if times_s and abs(times_s[0] - kept_s) > 0.9 / _RAW_HZ:
             kept_s = times_s[0]
-            image = sample.view(np.uint8) ^ 128  # each value is the pixel less 128
-            grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.shape[2] > 1 else image[..., 0]
+            middle = sample[..., sample.shape[2] // 2]  # green, in either order of colours
+            grey = middle.view(np.uint8) ^ np.uint8(128)  # each value is the pixel less 128
             feed.frames.add_image(kept_s, grey, _lens(width))
             feed.advice = None
 

@@ -1,0 +1,54 @@
+"""One simulated reading in each device's format, rate and lens: python -m benchmarks.devices"""
+
+import tempfile
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+import numpy as np
+
+from benchmarks.report import table
+from docs_db.library import Library
+from wordometer.home import Home
+from wordometer.importing import count_recording
+from wordometer.simulation import prose, reader
+from wordometer.simulation.camera import Sheet
+from wordometer.simulation.film import Film
+from wordometer.simulation.formats.catalogue import FORMATS
+from wordometer.simulation.typesetting import typeset
+
+TARGET = "within 4%"
+
+
+@click.command()
+@click.option("--lines", default=8, help="How many lines are read.")
+@click.option("--seed", default=0)
+@click.option("--distance-mm", default=370.0)
+@click.argument("formats", type=click.Choice(list(FORMATS)), nargs=-1)
+def main(lines: int, seed: int, distance_mm: float, formats: tuple[str, ...]) -> None:
+    rng, rows = np.random.default_rng(seed), []
+    with tempfile.TemporaryDirectory() as scratch:
+        home, pdf = Home(Path(scratch, "home")), Path(scratch, "essay.pdf")
+        page, sheet = typeset(pdf, prose.ESSAY)[0], Sheet.printed(pdf, 1)
+        with Library(home.library) as library:
+            library.register(pdf)
+        glances = reader.look_around(1, (sheet,), rng) + reader.read(page, range(3, 3 + lines), sheet, rng)
+        for name in formats or FORMATS:
+            glasses, write = FORMATS[name]
+            film = Film(glances, replace(glasses, distance_mm=distance_mm), seed)
+            write(Path(scratch, name), film, datetime(2026, 3, 2, 9, tzinfo=UTC))
+            counted = count_recording(home, Path(scratch, name))
+            on_page = sum(each.words for each in counted.pages if each.page == 1)
+            rows.append(
+                (name, film.words, counted.words, on_page, f"{counted.words / film.words - 1:+.1%}", TARGET)
+            )
+    table(
+        "One reading through each device (simulated)",
+        ("Format", "True", "Counted", "On the page", "Error", "Target"),
+        rows,
+    )
+
+
+if __name__ == "__main__":
+    main()

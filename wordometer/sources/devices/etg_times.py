@@ -1,0 +1,80 @@
+"""The three clocks in BeGaze's sample export: the tracker's, the day's and the video's."""
+
+import re
+from datetime import datetime, time, timedelta
+
+import numpy as np
+
+from wordometer.arrays import Floats
+from wordometer.sources.capture import UNIX_EPOCH
+from wordometer.sources.dates import read_date
+from wordometer.sources.rows import Rows
+from wordometer.sources.tables import Table
+
+DAY_S = 86_400
+_MICROSECONDS, MILLISECONDS, _TIME_OF_DAY = "Time", "RecordingTime [ms]", "Time of Day [h:m:s:ms]"
+_FRAME, VIDEO_TIME = "Frame", "Video Time [h:m:s:ms]"
+COLUMNS = (_MICROSECONDS, MILLISECONDS, _TIME_OF_DAY, _FRAME, VIDEO_TIME)
+
+
+def sample_times_s(rows: Rows) -> Floats:
+    return (
+        rows.numbers(MILLISECONDS) / 1e3 if MILLISECONDS in rows.cells else rows.numbers(_MICROSECONDS) / 1e6
+    )
+
+
+def start_of(table: Table, rows: Rows) -> datetime | time | None:
+    """The first row's time of day is nearer to the mark than the preamble's."""
+    stated, day_s = read_date(table.file, table.fact("Date", "Recorded On")), time_of_day_s(rows)
+    if np.isnan(day_s):
+        return stated
+    first = (stated or UNIX_EPOCH).replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(
+        seconds=day_s % DAY_S
+    )
+    if stated is None:
+        return first.time()
+    return first + timedelta(days=int(stated - first > timedelta(seconds=DAY_S / 2)))
+
+
+def time_of_day_s(rows: Rows) -> float:
+    """The time of day of the first row."""
+    seconds, milliseconds = rows[:1].each(_TIME_OF_DAY, _timecode).reshape(2)
+    return float(seconds + milliseconds / 1e3)
+
+
+def frame_labels(rows: Rows) -> Floats:
+    """(n, 2), as `_timecode` gives them."""
+    return rows.each(VIDEO_TIME if VIDEO_TIME in rows.cells else _FRAME, _timecode)
+
+
+def frame_rate_hz(rows: Rows) -> int | None:
+    """The camera's rate, from its labels: the video may since have been converted to another."""
+    labels, time_s = frame_labels(rows), sample_times_s(rows)
+    (seconds, last), time_s = labels[np.isfinite(labels[:, 0])].T, time_s[np.isfinite(labels[:, 0])]
+    if VIDEO_TIME in rows.cells:
+        steps_s = np.diff(seconds + last / 1e3)
+        rates_hz = 1 / steps_s[steps_s > 0]
+    elif seconds.any():
+        rates_hz = np.array([last.max() + 1])
+    else:
+        apart_s = time_s[::-1] - time_s
+        rates_hz = (last[::-1] - last)[apart_s > 0] / apart_s[apart_s > 0]
+    return round(np.median(rates_hz)) or None if len(rates_hz) else None
+
+
+def video_times_s(rows: Rows, frame_hz: int) -> Floats:
+    """A label is that of the latest frame, which was taken half a frame earlier on average."""
+    seconds, last = frame_labels(rows).T
+    return np.asarray(seconds + last / (1e3 if VIDEO_TIME in rows.cells else frame_hz) + 0.5 / frame_hz)
+
+
+def _timecode(cell: str) -> tuple[float, float]:
+    """Whole seconds, and the last field: frames or milliseconds. A bare number is all frames.
+
+    >>> _timecode("00:01:02:07"), _timecode("1495")
+    ((62.0, 7.0), (0.0, 1495.0))
+    """
+    if match := re.fullmatch(r"(?:(\d{1,3}):(\d\d?):(\d\d?)[:.,])?(\d{1,9})(?:[.,]0+)?", cell):
+        hours, minutes, seconds, last = map(float, match.groups("0"))
+        return hours * 3600 + minutes * 60 + seconds, last
+    return np.nan, np.nan
