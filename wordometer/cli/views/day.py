@@ -21,7 +21,7 @@ from wordometer.log.totals import Totals
 WORDS_TO_TRAIN = 2000
 RATES_FILE = "rates.json"
 _SUGGESTED_FOR = 7 * DAY  # then it stops, since training that was no better leaves no file
-_TRAIN = "There is now enough registered reading to learn your own word rates, for better\nestimates: wordometer train"
+_TRAIN = "`wordometer train` can now learn your own word rates, for better estimates."
 
 
 @dataclass(frozen=True, slots=True)
