@@ -54,7 +54,8 @@ def glasses_error_deg(time_s: Floats, rng: Generator) -> Floats:
     offset = rng.uniform(0.5, 2.5) * np.array([np.cos(heading), np.sin(heading)])
     drift = gaussian_filter1d(rng.normal(0, rng.uniform(0.02, 0.1), (seconds, 2)), 2, axis=0)
     slips = rng.normal(0, 0.8, (seconds, 2)) * (rng.random((seconds, 1)) < 1 / 300)
-    return np.asarray(offset + np.cumsum(drift + slips, axis=0)[time_s.astype(int)])
+    drifted = np.column_stack([np.interp(time_s, range(seconds), axis) for axis in drift.cumsum(axis=0).T])
+    return np.asarray(offset + drifted + slips.cumsum(axis=0)[time_s.astype(int)])
 
 
 def _page(paragraphs: list[str], rng: Generator) -> Page:

@@ -15,6 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from docs_db.page import Line, Page, Word
 from wordometer.arrays import Floats, Ints
+from wordometer.counting.visit import Visit
 from wordometer.gaze.events import Fixations
 
 MM_PER_DEG = 10.0
@@ -46,6 +47,11 @@ class Trial:
     fixations: Fixations
     page_mm: Floats
     line: Ints
+
+    def visit(self) -> Visit:
+        """With no verdict from a detector."""
+        n = len(self.line)
+        return Visit(self.page, self.fixations, self.page_mm, np.full(n, MM_PER_DEG), np.full(n, 0.5))
 
     @property
     def home(self) -> Ints:

@@ -15,6 +15,7 @@ class Layout:
     `axes` (2, 2) holds the direction that most of the page is read in, and a right angle to it.
     Each line's `forward` is its own direction, and its `across` leans the way of the page's.
     `text_mm` and `first_word` tell how much text comes before each line, and end with the whole.
+    `full_line_mm` is the length of the line that a typical word lies on.
     """
 
     axes: Floats
@@ -25,6 +26,7 @@ class Layout:
     height_mm: Floats
     text_mm: Floats
     first_word: Ints
+    full_line_mm: float
 
     @classmethod
     def of(cls, page: Page) -> "Layout":
@@ -46,12 +48,8 @@ class Layout:
             np.array([line.height_mm for line in page.lines]),
             np.r_[0, np.cumsum(length_mm)],
             np.r_[0, np.cumsum([len(line.words) for line in page.lines])],
+            float(np.quantile(length_mm, 0.5, weights=length_mm, method="inverted_cdf")),
         )
-
-    @property
-    def full_line_mm(self) -> float:
-        """The length of the line that a typical word lies on."""
-        return float(np.quantile(self.length_mm, 0.5, weights=self.length_mm, method="inverted_cdf"))
 
     def along_mm(self, page_mm: Floats, lines: Ints) -> Floats:
         """How far from the start of each line a point, or a point for each line, is."""

@@ -66,9 +66,7 @@ def command(
         counts = {"words": page.words, "read": read, "reread": reread, "estimated": reading.estimated_words}
         print_json({"file": output, "document": document.name, "page": page_id.number} | counts)
     else:
-        say(
-            f"{output}: page {page_id.number} of {document.name}, {read} of {page.words} words read, {reread} reread"
-        )
+        say(f"{output}: {document.name}, page {page_id.number}: {read} of {page.words} read, {reread} reread")
     if reading.estimated_words:
         complain(
             f"{reading.estimated_words} words were counted without knowing which, so they are not shaded."

@@ -5,7 +5,7 @@ over the length of a line, a wobble that fades as the eyes move on, and the scat
 fixations. Along the lines it is a drifting offset, which shows where sweeps start and land.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from wordometer.arrays import Columns, Floats
 from wordometer.counting.aligned.habits import Noise
 
 OFFSET_DEG = 1.3  # glasses are 0.5 to 2.5 degrees off
-SHAPE_S = 60.0  # the slope and bend change with posture, over about a page
+SHAPE_S = 60.0  # the slope and the bend change with posture, over about a page
 TAIL = 4  # degrees of freedom of the surprises, which are far from normal in carr2022 and fdbeye
 
 OFFSET, SLOPE, BEND, WOBBLE = range(4)
+_DIAGONAL = np.eye(4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,24 +32,26 @@ class Errors(Columns):
     @classmethod
     def starting(cls, deg: Floats, spread_deg: Floats, noise: Noise) -> "Errors":
         """One belief, from the offset and its spread along and across the lines."""
-        covariance = np.diag(np.r_[spread_deg[1], _spreads(noise)[1:]] ** 2)
+        covariance = np.diag(np.r_[spread_deg[1] ** 2, _variances(noise)[1:]])
         return cls(np.array([[deg[1], 0, 0, 0]]), covariance[None], deg[:1], spread_deg[:1] ** 2)
 
-    def later(self, seconds: float, moved_deg: float, noise: Noise) -> "Errors":
-        """Each part fades towards what is usual, so that old beliefs are worth as little as none."""
-        drifted = seconds * (noise.drift_deg / OFFSET_DEG) ** 2 / 2
-        wobbled = seconds / noise.wobble_s + moved_deg / noise.wobble_reach_deg
-        kept = np.exp([-drifted, -seconds / SHAPE_S, -seconds / SHAPE_S, -wobbled])
-        fresh = (1 - kept**2) * _spreads(noise) ** 2
+    @property
+    def offset_deg(self) -> Floats:
+        """(k, 2), along and across."""
+        return np.column_stack([self.along, self.across[:, OFFSET]])
+
+    def faded(self, kept: Floats, noise: Noise) -> "Errors":
+        """With what is not `kept` of each part replaced by what is usual."""
+        fresh = (1 - kept**2) * _variances(noise)
         return Errors(
             self.across * kept,
-            self.covariance * (kept * kept[:, None]) + np.diag(fresh),
-            self.along * kept[OFFSET],
-            self.along_variance * kept[OFFSET] ** 2 + fresh[OFFSET],
+            self.covariance * (kept[..., None] * kept[..., None, :]) + fresh[..., None] * _DIAGONAL,
+            self.along * kept[..., OFFSET],
+            self.along_variance * kept[..., OFFSET] ** 2 + fresh[..., OFFSET],
         )
 
     def expected(self, shape: Floats, noise: Noise) -> tuple[Floats, Floats]:
-        """The mean and variance (k,) of a fixation's distance from its line."""
+        """The mean and the variance (k,) of a fixation's distance from its line."""
         variance = np.einsum("ki,kij,kj->k", shape, self.covariance, shape) + noise.scatter_deg**2
         return (self.across * shape).sum(axis=1), variance
 
@@ -65,20 +68,27 @@ class Errors(Columns):
         shared = np.einsum("kij,kj->ki", covariance, shape)
         gain = shared / (variance + surplus)[:, None]
         covariance -= gain[:, :, None] * shared[:, None]
-        return replace(self, across=self.across + gain * surprise[:, None], covariance=covariance)
+        return Errors(self.across + gain * surprise[:, None], covariance, self.along, self.along_variance)
 
-    def seen_along(self, surprise: Floats, variance: Floats) -> "Errors":
+    def seen_along(self, shift_deg: Floats, variance: Floats) -> "Errors":
+        """After a measurement (k,) of the offset along the lines; an infinite variance ignores it."""
         gain = self.along_variance / (self.along_variance + variance)
-        return Errors(
-            self.across, self.covariance, self.along + gain * surprise, (1 - gain) * self.along_variance
-        )
+        along = self.along + gain * (shift_deg - self.along)
+        return Errors(self.across, self.covariance, along, (1 - gain) * self.along_variance)
+
+
+def kept_over(seconds: Floats, moved_deg: Floats, noise: Noise) -> Floats:
+    """The share (..., 4) of each part of the error that outlasts some time and a saccade."""
+    drifted = seconds * (noise.drift_deg / OFFSET_DEG) ** 2 / 2
+    wobbled = seconds / noise.wobble_s + moved_deg / noise.wobble_reach_deg
+    return np.exp(-np.stack([drifted, seconds / SHAPE_S, seconds / SHAPE_S, wobbled], axis=-1))
 
 
 def shape_at(share: Floats) -> Floats:
-    """What each part of the error contributes (k, 4), at a share (k,) of the way along a full line."""
-    shape = np.ones((len(share), 4))
-    shape[:, SLOPE] = 2 * np.minimum(np.maximum(share, 0), 1) - 1
-    shape[:, BEND] = shape[:, SLOPE] ** 2 - 1 / 3
+    """What each part adds to the error (..., 4), at a share of the way along a full line."""
+    shape = np.ones((*share.shape, 4))
+    shape[..., SLOPE] = 2 * np.minimum(np.maximum(share, 0), 1) - 1
+    shape[..., BEND] = shape[..., SLOPE] ** 2 - 1 / 3
     return shape
 
 
@@ -87,5 +97,5 @@ def surprise_density(surprise: Floats, variance: Floats) -> Floats:
     return np.asarray(3 / 8 / np.sqrt(variance) * (1 + surprise**2 / (TAIL * variance)) ** -((TAIL + 1) / 2))
 
 
-def _spreads(noise: Noise) -> Floats:
-    return np.array([OFFSET_DEG, noise.slope_deg, noise.bend_deg, noise.wobble_deg])
+def _variances(noise: Noise) -> Floats:
+    return np.array([OFFSET_DEG, noise.slope_deg, noise.bend_deg, noise.wobble_deg]) ** 2

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 
@@ -24,8 +23,7 @@ class Mixture:
     def parts(self, x: Floats, blur: Floats | float = 0.0) -> Floats:
         """Each component's density at `x`, on a new last axis, with the variance `blur` added."""
         variance = self.variance + np.asarray(blur)[..., None]
-        distance = (x[..., None] - self.mean) ** 2 / variance
-        return np.asarray(np.exp(-0.5 * distance) / np.sqrt(2 * np.pi * variance))
+        return np.asarray(np.exp((x[..., None] - self.mean) ** 2 * (-0.5 / variance)) / np.sqrt(2 * np.pi * variance))
 
     def density(self, x: Floats, blur: Floats | float = 0.0) -> Floats:
         return self.parts(x, blur) @ self.weight
@@ -33,15 +31,19 @@ class Mixture:
 
 @dataclass(frozen=True, slots=True)
 class Noise:
-    """Standard deviations of the parts of the error across lines; `error` describes them."""
+    """The parts of the error across lines, which `error` describes, as standard deviations.
+
+    The offset drifts by `drift_deg` in a second. The wobble is forgotten over `wobble_s`, or over
+    a saccade of `wobble_reach_deg`. The shares say how much of a large surprise each is blamed for.
+    """
 
     drift_deg: float
     slope_deg: float
     bend_deg: float
     wobble_deg: float
-    wobble_reach_deg: float
-    wobble_s: float
     scatter_deg: float
+    wobble_s: float
+    wobble_reach_deg: float
     slip_share: float
     wobble_share: float
 
@@ -50,33 +52,27 @@ class Noise:
 class Habits:
     """Distances along a line are in steps, the reader's typical forward saccade.
 
-    `saccade` is a move within a line, `landing` the place where a sweep ends, and `launch` the
-    text left when it starts. `sweep_odds` weighs 1, the text not yet reached, and the way back
-    from the furthest place reached, into the log odds of a sweep. `looking_along` and
-    `looking_across` are the two axes of one mixture: saccades over pictures, in degrees.
+    `saccade` is a move within a line and `landing` the place where a sweep ends. `sweep_odds`
+    turns `sweep_signs` into the log odds of a sweep, and `margins` has the mean and variance of
+    `sweep_margins`. `glance`, `linger` and `stray` are chances for each fixation. `looking_along`
+    and `looking_across` are the two axes of one mixture: saccades over pictures, in degrees.
     """
 
     saccade: Mixture
     landing: Mixture
-    launch: Mixture
-    sweep_odds: Floats
+    looking_along: Mixture
+    looking_across: Mixture
+    sweep_odds: list[float]
+    margins: list[float]
     glance: float
     linger: float
     stray: float
-    looking_along: Mixture
-    looking_across: Mixture
     noise: Noise
-
-    @classmethod
-    def from_json(cls, numbers: dict[str, Any]) -> "Habits":
-        mixtures = {
-            name: Mixture(**{key: np.array(column) for key, column in numbers[name].items()})
-            for name in ("saccade", "landing", "launch", "looking_along", "looking_across")
-        }
-        others = {"sweep_odds": np.array(numbers["sweep_odds"]), "noise": Noise(**numbers["noise"])}
-        return cls(**numbers | mixtures | others)
 
 
 @cache
 def shipped_habits() -> Habits:
-    return Habits.from_json(json.loads((files("wordometer.models") / f"{MODEL}.json").read_bytes()))
+    numbers = json.loads((files("wordometer.models") / f"{MODEL}.json").read_bytes())
+    for name in ("saccade", "landing", "looking_along", "looking_across"):
+        numbers[name] = Mixture(**{key: np.array(column) for key, column in numbers[name].items()})
+    return Habits(**numbers | {"noise": Noise(**numbers["noise"])})

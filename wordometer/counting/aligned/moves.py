@@ -1,150 +1,139 @@
-"""How likely each way of reaching the next fixation is.
-
-A reader has a home line, the one being read. The eyes are on it, or glance aside at another
-line, or stray off the text for one fixation, or are away: not reading at all.
-"""
-
-from dataclasses import dataclass
+"""How likely each way of reaching a fixation is, judged by where it falls along the lines."""
 
 import numpy as np
 
-from wordometer.arrays import Columns, Floats, Ints
-from wordometer.counting.aligned.error import Errors
-from wordometer.counting.aligned.habits import Habits
+from wordometer.arrays import Floats, Ints
+from wordometer.counting.aligned.guesses import HOME, NO_LINE, Guesses
+from wordometer.counting.aligned.habits import Habits, Mixture
 from wordometer.counting.aligned.trace import INTERRUPTION_S, Trace
 
-HOME, ASIDE, STRAY, AWAY, INTERRUPTED = range(5)
-NO_LINE = -1
-
-# The public scanpaths hold neither jumps nor pauses, so these chances are set, not fitted.
-JUMP = 0.003  # rereading or skipping, about once a page
-JUMP_LINES = 4  # how far that usually goes
+# The public scanpaths hold no jumps, pauses or short lines, so the numbers for those are set, not fitted.
+JUMP = 0.003  # going back, skipping or giving up a line: about once a page
+JUMP_ROWS = 4  # how far that usually goes
 PAGE_TOP = 0.25  # the share of first visits that start at the first word
 PASS_OVER, PASS_OVER_STEPS = 0.4, 0.8  # a line of a word or two may get no fixation
 STEPS_PER_S = 2.5  # the pace of reading, regressions included
-UNSEEN_S = 5.0  # words are not filled in over a longer loss of data
+SACCADE_S, UNSEEN_S = 0.1, 5.0  # a gap between these may hide fixations; a longer one is a pause
 
-EDGE_STEPS = 0.15  # how sharply fixations end at the ends of a line
-BEYOND_EDGE = 0.003
+ROW_HEIGHTS = 1.3  # from one line to the next
+EDGE_STEPS = 0.15  # how sharply fixations stop at the ends of a line
+BEYOND_EDGE = 0.003  # a glance into the margin
 
-
-@dataclass(frozen=True, slots=True)
-class Guesses(Columns):
-    """Guesses (k,) at the reader's state after a fixation.
-
-    `place` is the last fixation on the home line and `reach` the furthest, in steps from its
-    start, with the tracker's error still in them.
-    """
-
-    weight: Floats
-    mode: Ints
-    home: Ints
-    line: Ints
-    place: Floats
-    reach: Floats
+_NORMAL = Mixture(np.ones(1), np.zeros(1), np.zeros(1))
 
 
-@dataclass(frozen=True, slots=True)
 class Moves:
-    """Densities, for each step along a line, from k guesses to m lines: each (k, m).
+    """From each of k guesses to fixation `t` on each of m `lines`: densities (k, m) for a step along it.
 
-    `flow` is reading on, `jump` starting afresh and `glance` looking aside. `leave` (k,) is
-    the chance of looking at no line.
+    `flow` is reading on, `jump` starting afresh, and `glance` looking aside. `leave` (k,) is the
+    chance of looking at no line.
     """
 
-    flow: Floats
-    jump: Floats
-    glance: Floats
-    leave: Floats
+    def __init__(self, trace: Trace, t: int, guesses: Guesses, lines: Ints) -> None:
+        self._trace, self._t, self._guesses, self._lines = trace, t, guesses, lines
+        self._home = guesses.home[:, None]
+        point_mm, layout = trace.visit.page_mm[t], trace.layout
+        self.steps_per_deg = trace.visit.mm_per_deg[t] / trace.step_mm
+        self.along = layout.along_mm(point_mm, lines) / trace.step_mm
+        self.along_home = layout.along_mm(point_mm, guesses.home) / trace.step_mm
+        self.across_mm = layout.across_mm(point_mm, lines)
+        from_home_mm = self.across_mm - layout.across_mm(point_mm, self._home)
+        self._rows = np.abs(from_home_mm) / (ROW_HEIGHTS * layout.height_mm[lines])
+        self._inside, self._anywhere, self._landing = self._places()
+
+        self._mode = guesses.mode if trace.gap_s[t] <= INTERRUPTION_S else np.full(len(guesses.mode), -1)
+        go_home, jump, glance, linger, self.leave = _chances(trace.habits)[self._mode].T
+        begun = self._home != NO_LINE
+        self.flow = go_home[:, None] * begun * self._with_unseen(self._reading_on())
+        self.jump = jump[:, None] * self._afresh()
+        self.glance = self._aside(glance[:, None] * begun, linger[:, None])
+
+    def _places(self) -> tuple[Floats, Floats, Floats]:
+        """Whether the fixation is within each line, and its density if aimed anywhere, or at the start."""
+        errors, length = self._guesses.errors, self._trace.layout.length_mm[self._lines] / self._trace.step_mm
+        true = self.along - errors.along[:, None] * self.steps_per_deg
+        blur = errors.along_variance[:, None] * self.steps_per_deg**2
+        edge = np.sqrt(EDGE_STEPS**2 + blur / 3)  # a logistic's variance is about 3 times its scale squared
+        inside = _logistic((true + 2 * EDGE_STEPS) / edge) * _logistic((length + EDGE_STEPS - true) / edge)
+        inside += BEYOND_EDGE
+        return inside, inside / np.maximum(length, 2), self._trace.habits.landing.density(true, blur)
+
+    def _reading_on(self) -> Floats:
+        """A saccade within the home line, or a sweep to the next, perhaps over a short one."""
+        trace, guesses, home = self._trace, self._guesses, self._home
+        astray = (self._mode != HOME)[:, None]  # then the eyes find their place only roughly, or start over
+        saccade = trace.habits.saccade.density((self.along_home - guesses.place)[:, None], 0.3 * astray)
+        stay = (1 - 0.4 * astray) * saccade * self._inside + 0.2 * astray * (self._anywhere + self._landing)
+        between = (trace.layout.text_mm[self._lines] - trace.layout.text_mm[home + 1]) / trace.step_mm
+        passed_over = PASS_OVER * np.exp(-np.abs(between) / PASS_OVER_STEPS)
+        next_line = np.where(self._lines == home + 1, 1, passed_over * (self._lines > home))
+        sweep = sweep_chance(trace, guesses, self.steps_per_deg)[:, None]
+        return np.where(self._lines == home, (1 - sweep) * stay, sweep * next_line * self._landing)
+
+    def _with_unseen(self, seen: Floats) -> Floats:
+        """While the tracker had lost the eyes, they may have gone on through the text."""
+        gap_s, text = self._trace.gap_s[self._t], self._trace.layout.text_mm / self._trace.step_mm
+        if not SACCADE_S < gap_s < UNSEEN_S:
+            return seen
+        progress = text[self._lines] + self.along - text[self._home] - self._guesses.place[:, None]
+        expected = 0.5 + gap_s * STEPS_PER_S
+        unseen = _NORMAL.density(progress - expected, (0.5 + expected / 2) ** 2) * (self._lines >= self._home)
+        share = min(gap_s - SACCADE_S, 0.4) * (self._guesses.mode == HOME)[:, None]
+        return np.asarray((1 - share) * seen + share * unseen * self._inside)
+
+    def _afresh(self) -> Floats:
+        """Mostly to the start of a line near home; from nowhere, often to the top of the page."""
+        any_line = 1 / len(self._trace.layout.length_mm)
+        near = 1 / (np.pi * JUMP_ROWS * (1 + (self._rows / JUMP_ROWS) ** 2))
+        line = 0.6 * near + 0.2 * (self._lines == self._home + 1) + 0.2 * any_line
+        place = 0.7 * self._landing + 0.3 * self._anywhere
+        first = any_line * place + PAGE_TOP * (self._lines == 0) * self._landing
+        return np.where(self._home == NO_LINE, first, line * place)
+
+    def _aside(self, glance: Floats, linger: Floats) -> Floats:
+        """Glances go mostly to the neighbouring lines, and half of them to about the same place."""
+        trace = self._trace
+        saccade = trace.layout.forward[self._lines] @ trace.saccade_mm[self._t] / trace.step_mm
+        onward = trace.habits.saccade.density(saccade) * self._inside
+        line = 3 / np.pi**2 / np.maximum(self._rows, 1) ** 2
+        same = self._lines == self._guesses.line[:, None]
+        aside = np.where(same, linger * onward, glance * line * (onward + self._anywhere) / 2)
+        return np.asarray(aside * (self._lines != self._home))
 
 
-def chances(habits: Habits) -> Floats:
-    """For each mode, the chances of going home, jumping, glancing, lingering aside and leaving."""
-    table = np.array(
+def sweep_signs(unread: Floats, behind: Floats) -> tuple[Floats, Floats]:
+    """From the steps of the line not yet reached, and those by which the eyes have fallen back."""
+    return np.maximum(unread, 0), np.minimum(behind, 2)
+
+
+def sweep_margins(unread: Floats, landing: Floats) -> Floats:
+    """How far along the middle of a sweep is from the middle of the lines, in steps.
+
+    Sweeps often fall short and readers often leave a line early, so neither counts in full.
+    """
+    return (np.minimum(landing, 1.7) - np.minimum(unread, 2)) / 2
+
+
+def sweep_chance(trace: Trace, guesses: Guesses, steps_per_deg: float) -> Floats:
+    """That the next saccade goes on to the next line."""
+    reach = guesses.reach - guesses.errors.along * steps_per_deg
+    length = trace.layout.length_mm[guesses.home] / trace.step_mm
+    unread, behind = sweep_signs(length - reach, guesses.reach - guesses.place)
+    bias, per_unread, per_behind = trace.habits.sweep_odds
+    return _logistic(bias + per_unread * unread + per_behind * behind)
+
+
+def _chances(habits: Habits) -> Floats:
+    """Of going home, jumping, glancing, lingering aside and leaving: by mode, and last after a pause."""
+    return np.array(
         [
-            [0, JUMP, habits.glance, 0, habits.stray],
-            [0, 0.01, 0.05, habits.linger, 0.03],
-            [0, 0.03, 0.03, 0, 0.4],
-            [0, 0.02, 0, 0, 0.96],
-            [0, 0.2, 0.01, 0, 0.4],
+            [1 - JUMP - habits.glance - habits.stray, JUMP, habits.glance, 0, habits.stray],
+            [0.91 - habits.linger, 0.01, 0.05, habits.linger, 0.03],
+            [0.54, 0.03, 0.03, 0, 0.4],
+            [0.02, 0.02, 0, 0, 0.96],
+            [0.39, 0.2, 0.01, 0, 0.4],
         ]
     )
-    table[:, 0] = 1 - table.sum(axis=1)
-    return table
-
-
-def sweep_chance(habits: Habits, length: Floats, place: Floats, reach: Floats) -> Floats:
-    """That the next saccade leaves a line of this length for the next line. All are in steps."""
-    bias, per_unread, per_back = habits.sweep_odds
-    log_odds = bias + per_unread * np.maximum(length - reach, 0) + per_back * np.minimum(reach - place, 2)
-    return _logistic(log_odds)
-
-
-def moves(
-    trace: Trace, t: int, guesses: Guesses, errors: Errors, lines: Ints, along: Floats, table: Floats
-) -> Moves:
-    """To fixation `t`, which lies `along` (m,) steps from the start of each of `lines`."""
-    layout, habits, step_mm = trace.layout, trace.habits, trace.step_mm
-    steps_per_deg = trace.visit.mm_per_deg[t] / step_mm
-    gap_s, home = trace.gap_s[t], guesses.home
-    mode = guesses.mode if gap_s <= INTERRUPTION_S else np.full(len(home), INTERRUPTED)
-    go_home, jump, glance, linger, leave = table[mode].T
-    begun = home != NO_LINE
-    go_home, glance = go_home * begun, glance * begun
-
-    shift = errors.along * steps_per_deg
-    blur = errors.along_variance * steps_per_deg**2
-    true = along - shift[:, None]
-    length = layout.length_mm[lines] / step_mm
-    edge = np.sqrt(EDGE_STEPS**2 + blur / 3)[:, None]
-    inside = (
-        _logistic((true + 2 * EDGE_STEPS) / edge) * _logistic((length + EDGE_STEPS - true) / edge)
-        + BEYOND_EDGE
-    )
-    anywhere = inside / np.maximum(length, 2)
-    landing = habits.landing.density(true, blur[:, None])
-
-    point_mm = trace.visit.page_mm[t]
-    saccade = layout.along_mm(point_mm, home) / step_mm - guesses.place
-    forward = (point_mm - trace.visit.page_mm[max(t - 1, 0)]) @ layout.forward[lines].T / step_mm
-    at_home = lines == home[:, None]
-    on_course = np.where(mode == HOME, 1, 0.6)[:, None]
-    back_home = habits.saccade.density(saccade, np.where(mode == HOME, 0, 0.3))[:, None]
-    stay = at_home * (on_course * back_home * inside + (1 - on_course) * (anywhere + landing) / 2)
-
-    between = (layout.text_mm[lines] - layout.text_mm[home + 1][:, None]) / step_mm
-    following = lines == home[:, None] + 1
-    next_line = np.where(following, 1, PASS_OVER * np.exp(-np.abs(between) / PASS_OVER_STEPS) * (between > 0))
-    sweep = sweep_chance(
-        habits, layout.length_mm[home] / step_mm, guesses.place - shift, guesses.reach - shift
-    )[:, None]
-    flow = go_home[:, None] * ((1 - sweep) * stay + sweep * next_line * landing)
-    if 0.1 < gap_s < UNSEEN_S:
-        progress = (
-            (layout.text_mm[lines] - layout.text_mm[home][:, None]) / step_mm + along - guesses.place[:, None]
-        )
-        unseen = min(gap_s - 0.1, 0.4) * (guesses.mode == HOME)[:, None]
-        expected, spread = 0.5 + gap_s * STEPS_PER_S, 0.7 + 0.5 * gap_s * STEPS_PER_S
-        carried_on = (
-            np.exp(-0.5 * ((progress - expected) / spread) ** 2)
-            / (2.5 * spread)
-            * inside
-            * (lines >= home[:, None])
-        )
-        flow = (1 - unseen) * flow + unseen * go_home[:, None] * carried_on
-
-    rows = np.abs(layout.across_mm(point_mm, lines) - layout.across_mm(point_mm, home)[:, None]) / (
-        1.3 * layout.height_mm[lines]
-    )
-    any_line = 1 / len(layout.length_mm)
-    nearby = 0.2 * following + 0.6 / (np.pi * JUMP_LINES * (1 + (rows / JUMP_LINES) ** 2)) + 0.2 * any_line
-    afresh = np.where(begun[:, None], nearby, any_line) * (0.7 * landing + 0.3 * anywhere)
-    afresh += PAGE_TOP * (lines == 0) * landing * ~begun[:, None]
-
-    onward = habits.saccade.density(forward)
-    aside = glance[:, None] * 0.3 / np.maximum(rows, 1) ** 2 * (0.5 * onward * inside + 0.5 * anywhere)
-    aside = np.where(lines == guesses.line[:, None], linger[:, None] * onward * inside, aside) * ~at_home
-    return Moves(flow, jump[:, None] * afresh, aside, leave)
 
 
 def _logistic(x: Floats) -> Floats:

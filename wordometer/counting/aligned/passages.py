@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordometer.arrays import Floats, Ints
-from wordometer.counting.aligned.moves import AWAY, HOME
-from wordometer.counting.aligned.search import Path
+from wordometer.counting.aligned.guesses import AWAY, HOME
+from wordometer.counting.aligned.path import Path
 from wordometer.counting.aligned.trace import Trace
 
 MIN_FIXATIONS = 4

@@ -4,77 +4,83 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordometer.arrays import Floats
+from wordometer.arrays import Bools, Floats
+from wordometer.counting.aligned.error import kept_over
 from wordometer.counting.aligned.habits import Habits, Noise
 from wordometer.counting.layout import Layout
 from wordometer.counting.visit import Visit
 
-# Until a reader has shown otherwise, a step is about seven letters, each half as wide as a line is high.
-STEP_HEIGHTS = 3.5
+# What is usual counts for a few saccades, until the reader and the tracker have shown otherwise.
+USUAL_SACCADES = 3
+USUAL_STEP_HEIGHTS = 3.5  # seven letters, each half as wide as the type is high
 USUAL_RISE_DEG = 0.12  # the median rise or fall of a forward saccade in carr2022 and fdbeye
-PRIOR_SACCADES = 3
-MIN_STEP_DEG = 0.5
+MIN_STEP_DEG = 0.5  # anything smaller may be one fixation that a blink or noise has split
 
 INTERRUPTION_S = 0.8  # longer than any blink
-ANYWHERE_PER_DEG2 = 1 / 1000  # a page and its margins are about 25 by 40 degrees
+ANYWHERE_PER_DEG2 = 1 / 1000  # a page is about 25 by 40 degrees
+ANYWHERE_SHARE = 0.2  # the pictures were smaller than a desk, so some saccades go further than theirs
 STARE_S, STARE_ODDS = 1.0, 10  # hardly a fixation in reading lasts this long
 
-# The detector judges seconds at a time, so its verdicts on neighbouring fixations are nearly one.
+# The detector judges seconds at a time, so its verdicts on neighbouring fixations are nearly one verdict.
 DETECTOR_WEIGHT, DETECTOR_DOUBT = 0.3, 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """A visit, its reader's step and its tracker's noise, with arrays (n,) about each saccade.
+    """A visit with its reader's step and its tracker's noise, and a row for each fixation's saccade.
 
-    `gap_s` is the time without a fixation and `elapsed_s` that since the last one ended.
-    `looking` is the density of the saccade for someone not reading, weighed by the detector.
+    `gap_s` is the time without a fixation, and `kept` (n, 4) what lasts of the error meanwhile.
+    `looking` is the saccade's density for someone not reading, weighed by the detector's verdict.
     """
 
     visit: Visit
     layout: Layout
     habits: Habits
-    step_mm: float
-    full_line_mm: float
     noise: Noise
+    step_mm: float
+    saccade_mm: Floats
     gap_s: Floats
-    elapsed_s: Floats
-    moved_deg: Floats
+    kept: Floats
     looking: Floats
 
     @classmethod
     def of(cls, visit: Visit, habits: Habits, since_s: float) -> "Trace":
-        """`since_s` is the end of the last fixation on this page before the visit."""
+        """`since_s` is when this page was last read before the visit."""
         layout, fixations = Layout.of(visit.page), visit.fixations
-        saccade_mm = np.diff(visit.page_mm, axis=0, prepend=visit.page_mm[:1]) @ layout.axes.T
-        saccade_deg = saccade_mm / visit.mm_per_deg[:, None]
-        forward = (saccade_deg[:, 0] > MIN_STEP_DEG) & (np.abs(saccade_deg[:, 1]) < 0.5 * saccade_deg[:, 0])
-        usual_step_mm = max(STEP_HEIGHTS * np.median(layout.height_mm), MIN_STEP_DEG * visit.mm_per_deg[0])
-        step_mm = _typical(saccade_mm[forward, 0], usual_step_mm)
+        saccade_mm, saccade_deg, forward = _saccades(visit, layout)
         roughness = max(1, _typical(np.abs(saccade_deg[forward, 1]), USUAL_RISE_DEG) / USUAL_RISE_DEG)
-        noise = replace(
-            habits.noise,
-            scatter_deg=habits.noise.scatter_deg * roughness,
-            wobble_deg=habits.noise.wobble_deg * roughness,
-        )
-        gap_s = np.maximum(fixations.start_s - np.r_[since_s, fixations.end_s[:-1]], 0)
-        elapsed_s = np.diff(fixations.end_s, prepend=fixations.start_s[0])
+        usual = habits.noise
+        noise = replace(usual, scatter_deg=usual.scatter_deg * roughness, wobble_deg=usual.wobble_deg * roughness)
+        gap_s = fixations.start_s - np.r_[since_s, fixations.end_s[:-1]]
+        kept = kept_over(np.diff(fixations.end_s, prepend=fixations.start_s[0]), np.hypot(*saccade_deg.T), noise)
         looking = _looking(saccade_deg, gap_s, habits) * _odds_against_reading(visit)
-        moved_deg = np.hypot(*saccade_deg.T)
-        return cls(
-            visit, layout, habits, step_mm, layout.full_line_mm, noise, gap_s, elapsed_s, moved_deg, looking
-        )
+        return cls(visit, layout, habits, noise, step_mm(visit, layout), saccade_mm, gap_s, kept, looking)
+
+
+def step_mm(visit: Visit, layout: Layout) -> float:
+    """The reader's typical forward saccade, which makes children, adults and all sizes of print alike."""
+    _, saccade_deg, forward = _saccades(visit, layout)
+    usual_mm = max(USUAL_STEP_HEIGHTS * np.median(layout.height_mm), MIN_STEP_DEG * visit.mm_per_deg[0])
+    return _typical((saccade_deg[:, 0] * visit.mm_per_deg)[forward], usual_mm)
+
+
+def _saccades(visit: Visit, layout: Layout) -> tuple[Floats, Floats, Bools]:
+    """The saccade to each fixation on the page, in degrees along and across the text, and if it goes on."""
+    saccade_mm = np.diff(visit.page_mm, axis=0, prepend=visit.page_mm[:1])
+    deg = saccade_mm @ layout.axes.T / visit.mm_per_deg[:, None]
+    return saccade_mm, deg, (deg[:, 0] > MIN_STEP_DEG) & (np.abs(deg[:, 1]) < deg[:, 0] / 2)
 
 
 def _typical(values: Floats, usual: float) -> float:
-    return float(np.median(np.r_[values, [usual] * PRIOR_SACCADES]))
+    return float(np.median(np.r_[values, [usual] * USUAL_SACCADES]))
 
 
 def _looking(saccade_deg: Floats, gap_s: Floats, habits: Habits) -> Floats:
     along, across = habits.looking_along, habits.looking_across
     density = (along.parts(saccade_deg[:, 0]) * across.parts(saccade_deg[:, 1])) @ along.weight
-    density[0] = ANYWHERE_PER_DEG2
-    return np.where(gap_s > INTERRUPTION_S, ANYWHERE_PER_DEG2, 0.8 * density + 0.2 * ANYWHERE_PER_DEG2)
+    anywhere = np.where(gap_s > INTERRUPTION_S, 1, ANYWHERE_SHARE)
+    anywhere[0] = 1
+    return np.asarray((1 - anywhere) * density + anywhere * ANYWHERE_PER_DEG2)
 
 
 def _odds_against_reading(visit: Visit) -> Floats:

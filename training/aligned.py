@@ -1,0 +1,126 @@
+"""Fits the alignment's habits to carr2022, fdbeye and osie: `python -m training.aligned DATA`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
+from sklearn.mixture import GaussianMixture
+
+from training.datasets.scanpaths import MM_PER_DEG, Trial, carr2022, fdbeye, osie
+from training.layings import glasses_error_deg
+from wordometer import models
+from wordometer.arrays import Columns, Floats, Ints
+from wordometer.counting.aligned.error import OFFSET_DEG, Errors, kept_over, shape_at, surprise_density
+from wordometer.counting.aligned.habits import MODEL, Habits, Mixture, Noise
+from wordometer.counting.aligned.moves import sweep_margins, sweep_signs
+from wordometer.counting.aligned.trace import step_mm
+from wordometer.counting.layout import Layout
+from wordometer.gaze.events import Fixations
+
+FIRST_NOISE = Noise(0.08, 0.3, 0.2, 0.2, 0.08, 5, 15, 0.2, 0.4)
+NOISE_FIXATIONS = 200  # of each trial, so that slow readers do not outweigh the rest
+LONGEST_GLANCE = 6  # more fixations on other lines are rereading
+
+
+@dataclass(frozen=True, slots=True)
+class Saccades(Columns):
+    """Saccades from a reader's home line to it, or to the next line, in steps."""
+
+    lines_on: Ints
+    length: Floats
+    landing: Floats
+    unread: Floats
+    behind: Floats
+
+
+def fit_habits(trials: Sequence[Trial], viewings: Sequence[Fixations]) -> Habits:
+    saccades = Saccades.joined([_saccades(trial) for trial in trials])
+    sweeps, within = saccades[saccades.lines_on == 1], saccades[saccades.lines_on == 0]
+    signs = np.column_stack(sweep_signs(saccades.unread, saccades.behind))
+    odds = LogisticRegression().fit(signs, saccades.lines_on)
+    margins = sweep_margins(sweeps.unread, sweeps.landing)
+    looks = np.concatenate([np.diff(viewing.deg, axis=0) for viewing in viewings[::10]])
+    mirrored = np.concatenate([looks * flip for flip in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+    return Habits(
+        _mixtures(within.length[:, None], 5)[0],
+        _mixtures(sweeps.landing[:, None], 3)[0],
+        *_mixtures(mirrored, 8),
+        [*odds.intercept_, *odds.coef_[0]],
+        [margins.mean(), 2 * margins.var()],  # doubled, as one reader's sweeps all err alike
+        *_wandering(trials),
+        _noise(trials),
+    )
+
+
+def _saccades(trial: Trial) -> Saccades:
+    layout, at_home = Layout.of(trial.page), trial.line == trial.home
+    step, line = step_mm(trial.visit(), layout), trial.line[at_home]
+    along = layout.along_mm(trial.page_mm[at_home], line) / step
+    reach = np.concatenate([np.maximum.accumulate(part) for part in np.split(along, np.flatnonzero(np.diff(line)) + 1)])
+    unread = layout.length_mm[line] / step - reach
+    saccades = Saccades(np.diff(line), np.diff(along), along[1:], unread[:-1], (reach - along)[:-1])
+    direct = np.diff(np.flatnonzero(at_home)) == 1
+    return saccades[direct & (saccades.lines_on <= 1) & (line[:-1] < len(trial.page.lines) - 1)]
+
+
+def _mixtures(samples: Floats, components: int) -> list[Mixture]:
+    """One for each axis, with the same weights."""
+    fitted = GaussianMixture(components, covariance_type="diag", tol=1e-4, max_iter=500, random_state=0).fit(samples)
+    return [Mixture(fitted.weights_, *axis) for axis in zip(fitted.means_.T, fitted.covariances_.T, strict=True)]
+
+
+def _wandering(trials: Sequence[Trial]) -> tuple[float, float, float]:
+    """The chances of a glance aside, of one more fixation there, and of a fixation on no line."""
+    line, home = np.concatenate([[trial.line, trial.home] for trial in trials], axis=1)
+    at_home, aside = line == home, (line != home) & (line >= 0)
+    lengths = np.diff(np.flatnonzero(np.diff(np.r_[False, aside, False])))[::2]
+    glances = lengths[lengths <= LONGEST_GLANCE]
+    return len(glances) / at_home.sum(), 1 - 1 / glances.mean(), np.mean(line[1:][at_home[:-1]] < 0)
+
+
+def _noise(trials: Sequence[Trial]) -> Noise:
+    """The likeliest, given the labelled lines and the recorded errors, with that of glasses added."""
+    rng = np.random.default_rng(0)
+    seconds, moved_deg, share, residual_deg = np.stack([_residuals(trial, rng) for trial in trials], axis=-1)
+    shapes, seen = shape_at(share), np.isfinite(residual_deg)
+
+    def misfit(logs: Floats) -> float:
+        noise, total = Noise(*np.exp(logs)), 0.0
+        errors = Errors.starting(np.zeros(2), np.full(2, OFFSET_DEG), noise)
+        for t, kept in enumerate(kept_over(seconds, moved_deg, noise)):
+            errors = errors.faded(kept, noise)
+            expected, variance = errors.expected(shapes[t], noise)
+            surprise = np.where(seen[t], residual_deg[t] - expected, 0)
+            total -= np.log(surprise_density(surprise, variance)) @ seen[t]
+            errors = errors.seen_across(shapes[t], surprise, np.where(seen[t], variance, np.inf), noise)
+        return float(total / seen.sum())
+
+    bounds = [(None, None)] * 7 + [(None, np.log(0.5))] * 2  # the two shares add up to one at most
+    return Noise(*np.exp(minimize(misfit, np.log(astuple(FIRST_NOISE)), bounds=bounds, tol=1e-5).x))
+
+
+def _residuals(trial: Trial, rng: np.random.Generator) -> Floats:
+    """Rows of the time and the distance since the last fixation, the share of the line, and the error."""
+    layout, end_s = Layout.of(trial.page), trial.fixations.end_s
+    rows = np.array(
+        [
+            np.diff(end_s, prepend=0),
+            np.hypot(*np.diff(trial.page_mm, axis=0, prepend=trial.page_mm[:1]).T) / MM_PER_DEG,
+            layout.along_mm(trial.page_mm, trial.line) / layout.full_line_mm,
+            trial.residual_deg + glasses_error_deg(end_s, rng)[:, 1],
+        ]
+    )
+    padding = np.tile([[0], [0], [0], [np.nan]], NOISE_FIXATIONS)
+    return np.hstack([rows, padding])[:, :NOISE_FIXATIONS]
+
+
+if __name__ == "__main__":
+    data = Path(sys.argv[1])
+    habits = fit_habits(carr2022(data) + fdbeye(data), osie(data))
+    text = json.dumps(asdict(habits), indent=1, default=np.ndarray.tolist)
+    Path(models.__file__).with_name(f"{MODEL}.json").write_text(text + "\n")
