@@ -18,7 +18,7 @@ from wordometer import models
 from wordometer.arrays import Floats
 from wordometer.counting.estimated.effort import effort_of
 from wordometer.counting.estimated.rates import FILE, Rates
-from wordometer.gaze.events import Gaze
+from wordometer.gaze.events import Fixations, Gaze
 from wordometer.gaze.fixations import fixations_in
 
 TEXTS_A_READER, LINES_A_TEXT = 30, 14
@@ -29,6 +29,7 @@ SHORT_LINES = 0.15  # the last of each paragraph
 PITCH_LETTERS = 3.0
 WORD_LETTERS = 5.6  # with its space, in Pride and Prejudice
 NOISE_DEG, BLINKS_A_MINUTE, BLINK_S = (0.04, 0.3), (4, 40), 0.17
+SHRINKAGE = 0.015  # 32 readers tell the correlations only roughly; best on readers held out
 CHILD_WEIGHT = 0.3  # half of carr2022 are children, and fewer wearers are
 
 
@@ -47,11 +48,20 @@ def main(data: Path) -> None:
 def _fitted(log_rates: Floats, weights: Floats) -> Rates:
     """From (readers, texts, measures) and a weight for each reader."""
     rows, weights = np.concatenate(log_rates), np.repeat(weights, TEXTS_A_READER)
-    return Rates(np.exp(np.average(rows, 0, weights)), np.cov(rows.T, aweights=weights))
+    covariance = np.cov(rows.T, aweights=weights) + SHRINKAGE * np.eye(rows.shape[1])
+    return Rates(np.exp(np.average(rows, 0, weights)), covariance)
 
 
 def _log_rates(trial: Trial, rng: Generator) -> Iterator[Floats]:
     """For each of a number of texts, the logarithm of this reader's words for a unit of each measure."""
+    for fixations, words in readings(trial, rng):
+        effort = effort_of(fixations)
+        assert effort, "so many lines always show a sweep"
+        yield np.log(words / effort.total)
+
+
+def readings(trial: Trial, rng: Generator) -> Iterator[tuple[Fixations, float]]:
+    """This reader's fixations on texts that are set in different ways, and the words of each."""
     passes = list(_passes(trial))
     for _ in range(TEXTS_A_READER):
         width = np.clip(_drawn(LINE_LETTERS, rng), 30, 130)
@@ -61,9 +71,7 @@ def _log_rates(trial: Trial, rng: Generator) -> Iterator[Floats]:
             [np.c_[x[:, 0], np.full(len(x), PITCH_LETTERS * n)] for n, x in enumerate(lines)]
         )
         path = path_through(letters * _drawn(LETTER_DEG, rng), np.concatenate(lines)[:, 1])
-        effort = effort_of(fixations_in(_recorded(path, rng)))
-        assert effort, "so many lines always show a sweep"
-        yield np.log(width * shares.sum() / WORD_LETTERS / effort.total)
+        yield fixations_in(_recorded(path, rng)), width * shares.sum() / WORD_LETTERS
 
 
 def _passes(trial: Trial) -> Iterator[tuple[Floats, float]]:

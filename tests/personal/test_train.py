@@ -1,15 +1,19 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from docs_db.page import PageId
 from tests.gaze.eyes import looking_around, reading, tracked
+from tests.log.reading import BOOK, save, tally
 from wordometer.errors import WordometerError
 from wordometer.importing import count_recording, log_recording
 from wordometer.personal.history import keep, undo
 from wordometer.personal.training import train_marked, train_rates, train_unmarked
 from wordometer.reading import stored
 from wordometer.reading.detect import load_detector
+from wordometer.tally import Passage, Scanpath
 
 
 @pytest.fixture
@@ -110,3 +114,23 @@ def test_a_model_from_a_later_release_is_not_misread(home):
     keep(home, stored.FILE, file.getvalue())
     with pytest.raises(WordometerError, match="newer Wordometer"):
         load_detector("combined", home.models)
+
+
+def test_word_rates_are_learnt_from_the_log_and_change_only_later_estimates(home, record):
+    """This reader takes in 2.5 words a fixation, over twice as many as most."""
+    rng, passages, scanpaths = np.random.default_rng(0), [], []
+    for number in range(1, 9):
+        rows, page, start_s = reading(40, rng), PageId(BOOK.digest, number), 50.0 * number
+        points = np.c_[start_s + np.cumsum(rows[:, 0]), 100 + 6.5 * rows[:, 1:]]
+        scanpaths.append(Scanpath(page, tuple(map(tuple, points))))
+        passages.append(Passage(start_s, start_s + 40, round(2.5 * len(rows)), "aligned", "m", page, 0))
+    save(home, "book", "09:00", replace(tally(passages, seconds=500), scanpaths=tuple(scanpaths)))
+    letter, logged = record("letter", (reading, 30)), home.log.read_bytes()
+    words = count_recording(home, letter).words
+
+    outcome = train_rates(home)
+    assert outcome.kept and outcome.after < outcome.before
+    assert count_recording(home, letter).words > 1.2 * words
+    assert home.log.read_bytes() == logged
+    assert undo(home) == "rates.json"
+    assert count_recording(home, letter).words == words

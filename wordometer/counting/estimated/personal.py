@@ -14,7 +14,7 @@ from wordometer.tally import Scanpath
 ENOUGH_WORDS = 2000  # about ten minutes
 _FEWEST_WORDS = 40  # a few lines; a shorter visit says little
 _FOLDS = 4
-_MM_PER_DEG = 6.5  # the log has no viewing distance, so it is taken as 37 cm
+MM_PER_DEG = 6.5  # the log has no viewing distance, so it is taken as 37 cm
 _LAST_FIXATION_S = 0.25
 # How far steps, regressions and seconds for a word move with the text, beyond what a few books show.
 _LEAST_SPREAD = np.array([0.08, 0.25, 0.15])
@@ -59,7 +59,7 @@ def _efforts(samples: Iterable[Sample]) -> Iterator[tuple[int, Floats]]:
     for sample in samples:
         if sample.words >= _FEWEST_WORDS and sample.scanpath.points:
             points = np.array(sample.scanpath.points)
-            start_s, deg = points[:, 0], points[:, 1:] / _MM_PER_DEG
+            start_s, deg = points[:, 0], points[:, 1:] / MM_PER_DEG
             end_s = np.r_[start_s[1:], start_s[-1] + _LAST_FIXATION_S]
             if effort := effort_of(Fixations(start_s, end_s, deg, deg, deg, np.zeros(len(deg), bool))):
                 yield sample.words, effort.total

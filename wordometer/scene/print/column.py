@@ -78,7 +78,7 @@ def _block(inked: Bools, near: tuple[slice, slice], grain: Grain) -> Bools | Non
     count, pieces = cv2.connectedComponents(lines.view(np.uint8))
     belongs = np.bincount(pieces[blocks == np.bincount(votes).argmax()], minlength=count) > 0
     belongs[0] = False
-    return shaped(belongs[pieces], cv2.MORPH_DILATE, 0.5, 0.5)
+    return shaped(belongs[np.asarray(pieces, np.int32)], cv2.MORPH_DILATE, 0.5, 0.5)
 
 
 def _courses(ink: Floats, grain: Grain, smear: float) -> Floats:

@@ -108,7 +108,7 @@ class PrintFollower:
             return None
         self._viewed_s = frame.time_s
         view = view_at(frame.image, at_px)
-        return view and _Found(self._joined(view, frame), view.gaze, 1.0)
+        return _Found(self._joined(view, frame), view.gaze, 1.0) if view else None
 
     def _joined(self, view: View, frame: Frame) -> Placed:
         """The view, on the text that it shows again or else on a new one."""

@@ -51,7 +51,7 @@ class Grain:
         turn = cv2.getRotationMatrix2D(at_px.tolist(), np.degrees(self.lean_rad), self.zoom)
         turn[:, 2] += np.array(size_px) // 2 - at_px
         level = cv2.warpAffine(image, turn, size_px)
-        return np.asarray(level if self.dark_ink else ~level, np.uint8)
+        return np.asarray(level if self.dark_ink else cv2.bitwise_not(level), np.uint8)
 
     def ink(self, level: Image) -> Floats:
         """How much darker than the paper around it each pixel is. Edges of larger things hold no ink."""

@@ -10,6 +10,7 @@ _COARSEST_PX_PER_DEG = 11.0  # below, small print is an even grey
 _DARKEST, _BRIGHTEST = 40, 250  # grey levels between which a camera shows ink
 _AROUND_DEG, _NEAR_DEG = (20, 20), (9, 5)
 _PLAIN_SLOPE = 1.0  # grey levels a pixel, which noise and shading stay under
+_BLURS_PX = (1.0, 3.2)
 _SHARP = 1.75  # how much steeper the steepest edges are under slight blur than under heavy
 _HARRIS_K = 0.06
 _STROKE = 3e-8  # print with a third of the usual contrast is above this, and a camera's noise below
@@ -25,8 +26,7 @@ def hides_print(frame: Frame, at_px: Floats) -> bool:
     around = _crop(frame, at_px, _AROUND_DEG)
     if around.max() < _DARKEST or np.median(around[::8, ::8]) > _BRIGHTEST:
         return True
-    fine = cv2.GaussianBlur(around.astype(np.float32), (0, 0), 1)
-    slight, heavy = _steepest(fine), _steepest(cv2.GaussianBlur(fine, (0, 0), 3))
+    slight, heavy = (_steepest(around, blur_px) for blur_px in _BLURS_PX)
     return heavy > _PLAIN_SLOPE and slight < _SHARP * heavy
 
 
@@ -51,6 +51,7 @@ def _crop(frame: Frame, at_px: Floats, size_deg: tuple[int, int]) -> Image:
     return np.asarray(cv2.getRectSubPix(frame.image, size_px, at_px.round().tolist()), np.uint8)
 
 
-def _steepest(picture: Floats) -> float:
+def _steepest(image: Image, blur_px: float) -> float:
+    picture = cv2.GaussianBlur(image.astype(np.float32), (0, 0), blur_px)
     slopes = cv2.magnitude(*(cv2.Sobel(picture, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (0, 1)))
     return float(np.percentile(slopes[::2, ::2], 99.8))

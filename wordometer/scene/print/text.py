@@ -43,7 +43,7 @@ class Placed:
 
     def on_text(self, place: Floats) -> Floats:
         rise = np.interp(place[1], self.view.heights, self.heights - self.view.heights)
-        return place + np.array([self.shift, rise])
+        return np.array([place[0] + self.shift, place[1] + rise])
 
 
 def start_text(view: View) -> Placed:

@@ -44,7 +44,7 @@ def words_along(ink: Floats, heights_px: Ints, pitch_px: float) -> list[Floats] 
     letter = _FINER * letter_px
     darkest = _bands(ink, heights_px, letter_px / 2).max(1)
     darkness = _evenly_lit(cv2.resize(darkest, None, fx=_FINER, fy=1, interpolation=cv2.INTER_CUBIC), letter)
-    blurred = cv2.GaussianBlur(darkness, (0, 1), _LETTER_BLUR * letter)
+    blurred = np.asarray(cv2.GaussianBlur(darkness, (0, 1), _LETTER_BLUR * letter), np.float32)
     clear = [_runs(line, _CLEAR_SPACE, letter) for line in blurred]
     widths = np.diff(np.concatenate(clear))
     if not len(widths):
@@ -103,5 +103,5 @@ def _characters(darkness: Floats, phrases: list[Floats], letter: float) -> list[
     if first >= last or power[first:last].max() <= _CHARACTER_BEAT * np.median(power[first:last]):
         return []
     step = size / (first + power[first:last].argmax())
-    lines = ([np.linspace(*ends, round(np.ptp(ends) / step) + 1) for ends in line] for line in phrases)
+    lines = ([np.linspace(a, b, round((b - a) / step) + 1) for a, b in line] for line in phrases)
     return [np.array([pair for cuts in line for pair in pairwise(cuts)]).reshape(-1, 2) for line in lines]
