@@ -10,10 +10,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Thread
 
 import av
 import numpy as np
@@ -25,7 +23,7 @@ from tests.daemon import processes
 from tests.daemon.etg_standin import Etg, keep_lsl_on_loopback
 from tests.daemon.neon_standin import Neon
 from tests.daemon.readers import Book
-from tests.daemon.shows import Show, StandIn, play
+from tests.daemon.shows import Show, StandIn, streaming
 from tests.daemon.waiting import eventually
 from wordometer.daemon.glasses import remember_glasses
 from wordometer.daemon.replay import furnish
@@ -34,6 +32,8 @@ from wordometer.importing import count_recording
 from wordometer.log.database import read_log
 from wordometer.simulation.formats import neon
 from wordometer.sources.live.trial import find_one
+
+Word = tuple[int, int, int]  # book, page and number
 
 TRAIL_S = 1.0
 AFTER_S = 8  # for the daemon to notice the silence, and save the last lines
@@ -63,52 +63,46 @@ class RawEtg(Etg):
 
 def streamed(books: Home, recording: Path, make_standin: Callable[[Show], StandIn]) -> list[object]:
     imported, (show, _) = count_recording(books, recording).words, show_of(recording)
-    with tempfile.TemporaryDirectory() as folder, closing(make_standin(show)) as standin:
-        home = Home(Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        home, standin = Home(Path(folder)), make_standin(show)
         furnish(home, books)
         kind, address = ("neon", standin.address) if isinstance(standin, Neon) else ("etg", "127.0.0.1")
         remember_glasses(home, find_one(kind, address, None))
         with daemon_in(home) as pid:
-            eventually(lambda: standin.listeners() == 2)
-            cpu_s, looks = processes.cpu_s(pid), _looks_while_playing(home, pid, show, standin)
-            cpu_share = (processes.cpu_s(pid) - cpu_s) / show.time_s[-1]
-        words, delays_s = _words_and_delays(home, np.array(looks), show.time_s[0])
-    apart = 100 * (words - imported) / max(imported, 1)
-    return [
-        imported,
-        words,
-        apart,
-        np.median(delays_s),
-        max(delays_s),
-        100 * cpu_share,
-        max(m for *_, m in looks),
-    ]
-
-
-def _looks_while_playing(
-    home: Home, pid: int, show: Show, standin: StandIn
-) -> list[tuple[float, float, float]]:
-    """Every quarter second: the time, the end of the last words in the log, and the memory."""
-    player, began_s, looks = Thread(target=play, args=(show, standin, 1, TRAIL_S)), time.monotonic(), []
-    player.start()
-    while time.monotonic() - began_s < show.time_s[-1] + AFTER_S:
-        time.sleep(0.25)
+            cpu_share, peak_mb, logged_s = _watch_while_playing(home, pid, show, standin)
         with read_log(home) as log:
-            (until_ms,) = log.execute(
-                "select total(u) from (select max(end_ms) u from passages where words)"
-            ).fetchone()
-        looks.append((time.monotonic() - began_s, until_ms / 1000, processes.memory_mb(pid)))
-    return looks
+            words = int(log.execute("select total(words) from daily_totals").fetchone()[0])
+        delays_s = [
+            logged_s[last_word] - show.time_s[0] - end_s
+            for last_word, end_s in _words_in(home, last_of_each_line=True)
+            if last_word in logged_s
+        ] or [np.nan]
+    apart = 100 * (words - imported) / max(imported, 1)
+    return [imported, words, apart, np.median(delays_s), max(delays_s), 100 * cpu_share, peak_mb]
 
 
-def _words_and_delays(home: Home, looks: np.ndarray, first_s: float) -> tuple[int, list[float]]:
-    """A line's delay runs from its last fixation until the log reaches that."""
+def _watch_while_playing(home: Home, pid: int, show: Show, standin: StandIn) -> tuple[float, float, dict[Word, float]]:
+    """The daemon's share of a core, its peak memory, and when each word reached the log."""
+    eventually(lambda: standin.listeners() == 2)
+    logged_s: dict[Word, float] = {}
+    cpu_s, peak_mb, began_s = processes.cpu_s(pid), 0.0, time.monotonic()
+    with streaming(standin, show, TRAIL_S):
+        while (now_s := time.monotonic() - began_s) < show.time_s[-1] + AFTER_S:
+            logged_s = {word: now_s for word, _ in _words_in(home)} | logged_s
+            peak_mb = max(peak_mb, processes.memory_mb(pid))
+            time.sleep(0.25)
+    return (processes.cpu_s(pid) - cpu_s) / show.time_s[-1], peak_mb, logged_s
+
+
+def _words_in(home: Home, last_of_each_line: bool = False) -> list[tuple[Word, float]]:
+    """Those on registered pages, each with the time at which its line ended."""
     with read_log(home) as log:
-        (words,) = log.execute("select total(words) from daily_totals").fetchone()
-        ends_s = [end_ms / 1000 for (end_ms,) in log.execute("select end_ms from passages where words")]
-    seen = [(end_s, looks[looks[:, 1] >= end_s - 0.01, 0]) for end_s in ends_s]
-    delays_s = [min(times_s, default=looks[-1, 0]) - first_s - end_s for end_s, times_s in seen]
-    return int(words), delays_s or [np.nan]
+        lines = log.execute("select * from passages where first_word is not null and words").fetchall()
+    return [
+        ((line["book"], line["page"], line["first_word"] + number), line["end_ms"] / 1000)
+        for line in lines
+        for number in range(line["words"] - 1 if last_of_each_line else 0, line["words"])
+    ]
 
 
 def neon_recording(folder: Path) -> tuple[Path, Path]:

@@ -36,7 +36,8 @@ def measure(books: Home, recording: Path) -> None:
 
 
 def _hourly_mb(books: Home, recording: Path) -> list[int]:
-    hourly_mb, feed = [], Feed()
+    hourly_mb: list[int] = []
+    feed = Feed()
     with tempfile.TemporaryDirectory() as folder, mock.patch("wordometer.sources.live.feed.CHUNK_S", 0):
         home = Home(Path(folder))
         furnish(home, books)

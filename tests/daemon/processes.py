@@ -23,13 +23,16 @@ def is_alive(pid: int) -> bool:
 
 def cpu_s(pid: int) -> float:
     """With all its children, living or dead."""
-    ticks = sum(map(int, _fields(pid)[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_s, children(pid)))
+    with suppress(OSError):
+        return sum(map(int, _fields(pid)[11:15])) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_s, children(pid)))
+    return 0
 
 
 def memory_mb(pid: int) -> float:
     """Resident now, with its children's."""
-    return int(_fields(pid)[21]) * resource.getpagesize() / 1e6 + sum(map(memory_mb, children(pid)))
+    with suppress(OSError):
+        return int(_fields(pid)[21]) * resource.getpagesize() / 1e6 + sum(map(memory_mb, children(pid)))
+    return 0
 
 
 def has_loaded(pid: int, library: str) -> bool:

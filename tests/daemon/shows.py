@@ -61,10 +61,10 @@ def play(
 
 
 @contextmanager
-def streaming(standin: StandIn, show: Show) -> Iterator[StandIn]:
+def streaming(standin: StandIn, show: Show, trail_s: float = 0) -> Iterator[StandIn]:
     """Plays in the background, and closes the stand-in afterwards."""
     stop = threading.Event()
-    player = threading.Thread(target=play, args=(show, standin), kwargs={"stop": stop})
+    player = threading.Thread(target=play, args=(show, standin, 1, trail_s, stop))
     player.start()
     try:
         yield standin

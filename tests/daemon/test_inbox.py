@@ -146,7 +146,7 @@ def test_a_damaged_log_is_reported_once_and_work_resumes_when_it_is_mended(daemo
 def test_what_was_forgotten_does_not_come_back_even_under_another_name(daemon, monday, wordometer):
     daemon.drop("gaze.csv", monday)
     daemon.run()
-    wordometer("forget", "--all", "--yes")
+    wordometer("forget", "--everything", "--yes")
     daemon.drop("again.csv", monday)
     daemon.restart()
     assert daemon.run() == ["again.csv"]

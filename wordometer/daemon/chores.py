@@ -28,8 +28,8 @@ class Chore:
 
     def collect(self) -> None:
         if self._worker and self._worker.is_done():
-            self._worker, failure = None, self._worker.outcome()
-            self._went(failure)
+            self._went(self._worker.outcome())
+            self._worker = None
         elif self._worker and time.monotonic() - self._started_s > _LONGEST_WAIT_S:
             self._went(None)
 

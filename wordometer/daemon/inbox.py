@@ -43,7 +43,8 @@ class Inbox:
         if self._surveyor:  # the ledger stands still meanwhile, or it would seem to be ahead of the log
             if not self._surveyor.is_done():
                 return
-            self._surveyor, survey = None, self._surveyor.outcome()
+            survey = self._surveyor.outcome()
+            self._surveyor = None
             self._plan(survey, now_s)
             self._start_imports(now_s)
         for name, (receipt, importer) in list(self._importers.items()):

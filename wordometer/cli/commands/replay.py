@@ -1,4 +1,5 @@
 import tempfile
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -29,17 +30,19 @@ def command(home: Home, recording: Path, speed: float, as_json: bool) -> None:
     from wordometer.daemon.stream import LiveCounter
     from wordometer.log.words import words_by_page
     from wordometer.sources.recording import open_recording
+    from wordometer.tally import Tally
 
     with open_recording(recording) as played, tempfile.TemporaryDirectory(prefix="wordometer-") as folder:
         scratch, now = Home(Path(folder)), datetime.now().astimezone()
         furnish(scratch, home)
         complain(f"To watch, run this in another terminal: WORDOMETER_HOME={folder} wordometer today --watch")
-        settled, words, shown_s = [], 0, 0.0
+        settled, words, shown_s = Tally(), 0, 0.0
         for step in LiveCounter(scratch).count(
             played.device, now, paced(played.gaze(), speed), played.frames
         ):
-            settled += step.settled.passages
-            words = sum(words_by_page([*settled, *step.provisional.passages]).values())
+            settled = Tally.joined([settled, replace(step.settled, scanpaths=())])
+            so_far = Tally.joined([settled, step.provisional])
+            words = sum(words_by_page(so_far.passages, so_far.reading).values())
             if not as_json and step.provisional.until_s >= shown_s + _SHOW_EVERY_S:
                 shown_s = step.provisional.until_s
                 say(
