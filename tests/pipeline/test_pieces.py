@@ -1,0 +1,63 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from docs_db.page import Document, Page, PageId
+from wordometer.counting.pieces import split
+from wordometer.gaze.events import Fixations
+from wordometer.scene.looks import KnownPage, Looks
+
+PAGES = {"-": None} | {
+    name: KnownPage(PageId("d", number), Document("d", "book.pdf", 2, 0), Page(100, 100, ()))
+    for number, name in enumerate("AB", 1)
+}
+
+
+def looks_at(names):
+    """Four fixations a second, ten to a line. Each letter is the page under one, and "-" is none."""
+    start_s = np.arange(len(names)) / 4
+    deg = np.column_stack([np.arange(len(names)) % 10 * 2.0, np.zeros(len(names))])
+    fixations = Fixations(start_s, start_s + 0.2, deg, deg, deg, np.zeros(len(names), bool))
+    looks = Looks.unseen(fixations, np.ones(len(names)))
+    looks.page[:] = [PAGES[name] for name in names]
+    return looks
+
+
+@pytest.mark.parametrize(
+    ("names", "lengths"),
+    [
+        ("AAAA---AAAA", [11]),
+        ("AAAABBAAAA", [10]),
+        ("AAAA" + "-" * 12 + "AAAA", [4, 12, 4]),
+        ("--AAAABBBB", [2, 4, 4]),
+    ],
+)
+def test_a_visit_runs_through_a_short_loss_of_its_page_but_not_a_long_one(names, lengths):
+    assert [len(piece) for piece in split(looks_at(names))[0]] == lengths
+
+
+def test_a_visit_stays_open_until_its_page_has_been_gone_a_while():
+    assert split(looks_at("AAAA"), until_s=2)[0] == []
+    assert len(split(looks_at("AAAA"), until_s=5)[0]) == 1
+
+
+@pytest.mark.parametrize("name", "A-")
+def test_a_long_stay_is_cut_at_return_sweeps_within_three_minutes(name):
+    pieces, _ = split(looks_at(name * 2000))
+    assert len(pieces) >= 3
+    assert all(len(piece) <= 720 and piece.fixations.deg[0, 0] == 0 for piece in pieces)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_fixation_lands_in_one_piece_however_the_stream_arrives(seed):
+    rng = np.random.default_rng(seed)
+    names = "".join(rng.choice(list("AB-")) * int(rng.choice([1, 3, 15, 200])) for _ in range(30))
+    looks = looks_at(names)
+    streamed, rest = [], looks[:0]
+    for first, after in pairwise([0, *np.unique(rng.integers(1, len(looks), 40)), len(looks)]):
+        ended, rest = split(Looks.joined([rest, looks[first:after]]), after / 4)
+        streamed += ended
+    streamed += split(rest)[0]
+    assert np.array_equal(Looks.joined(streamed).fixations.start_s, looks.fixations.start_s)
+    assert [len(piece) for piece in streamed] == [len(piece) for piece in split(looks)[0]]

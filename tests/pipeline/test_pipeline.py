@@ -1,0 +1,97 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from docs_db.library import Library
+from wordometer.log.words import words_by_page
+from wordometer.pipeline import count_reading, load_models
+from wordometer.simulation.camera import Sheet
+from wordometer.simulation.film import Film
+from wordometer.simulation.prose import made_up_text
+from wordometer.simulation.reader import look_around, read
+from wordometer.simulation.typesetting import typeset
+from wordometer.tally import Tally
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """A registered book that lies open, and a letter that is not registered."""
+    folder, rng = tmp_path_factory.mktemp("desk"), np.random.default_rng(1)
+    book, letter = folder / "book.pdf", folder / "letter.pdf"
+    pages, letter_page = typeset(book, made_up_text(1200, rng)), typeset(letter, made_up_text(300, rng))[0]
+    with Library(folder / "library") as library:
+        library.register(book)
+        yield SimpleNamespace(
+            library=library,
+            pages=pages,
+            left=Sheet.printed(book, 1, (-148, 0)),
+            right=Sheet.printed(book, 2),
+            letter=Sheet.printed(letter, 1),
+            letter_page=letter_page,
+        )
+
+
+class Watched:
+    """Frames that note when they are asked for, and are missing for a while."""
+
+    def __init__(self, film, missing_s=(0, 0)):
+        self.film, self.missing_s, self.asked_s = film, missing_s, []
+
+    def between(self, start_s, end_s):
+        self.asked_s.append(start_s)
+        return None if self.missing_s[0] < start_s < self.missing_s[1] else self.film.between(start_s, end_s)
+
+
+def counted(film, frames, library):
+    tally = Tally.joined([step.settled for step in count_reading([film.gaze()], frames, library, load_models())])
+    words = words_by_page(tally.passages, tally.reading)
+    return {page and page.number: count for page, count in words.items()}
+
+
+def test_words_go_to_the_page_under_the_gaze_in_an_open_book(desk):
+    rng = np.random.default_rng(2)
+    left = read(desk.pages[0], range(len(desk.pages[0].lines))[-4:], desk.left, rng)
+    right = read(desk.pages[1], range(4), desk.right, rng)
+    film = Film([replace(glance, sheets=(desk.left, desk.right)) for glance in left + right])
+    truth = {1: Film(left).words, 2: Film(right).words}
+    assert counted(film, film, desk.library) == pytest.approx(truth, abs=4)
+
+
+def test_reading_that_moves_to_unregistered_text_is_put_on_no_page(desk):
+    rng = np.random.default_rng(3)
+    book, letter = read(desk.pages[1], range(5), desk.right, rng), read(desk.letter_page, range(6), desk.letter, rng)
+    film = Film(book + letter)
+    truth = {2: Film(book).words, None: Film(letter).words}
+    assert counted(film, film, desk.library) == pytest.approx(truth, rel=0.15)
+
+
+@pytest.mark.parametrize("missing_s", [(8, 9.5), (8, 15)])
+def test_reading_that_loses_its_page_for_a_while_counts_once(desk, missing_s):
+    film = Film(read(desk.pages[1], range(10), desk.right, np.random.default_rng(4)))
+    words = counted(film, Watched(film, missing_s), desk.library)
+    assert sum(words.values()) == pytest.approx(film.words, rel=0.1)
+
+
+def test_frames_are_left_alone_while_nobody_reads(desk):
+    film = Film(look_around(60, (desk.right,), np.random.default_rng(5)))
+    frames = Watched(film)
+    assert counted(film, frames, desk.library) == {}
+    assert len(frames.asked_s) < 0.1 * len(film.glances)
+
+
+def test_a_live_count_shows_words_before_the_page_is_left_and_ends_as_the_import_does(desk):
+    film = Film(read(desk.pages[1], range(8), desk.right, np.random.default_rng(6)))
+    gaze = film.gaze()
+    chunks = [gaze[first : first + 12] for first in range(0, len(gaze), 12)]
+    steps = list(count_reading(chunks, film, desk.library, load_models(), live=True))
+    assert steps[60].provisional.passages  # after 12 s
+    assert steps[60].page.number == 2
+    assert not steps[-1].provisional.passages
+    live = sum(passage.words for step in steps for passage in step.settled.passages)
+    assert live == pytest.approx(counted(film, film, desk.library)[2], rel=0.02)
+
+
+def test_no_gaze_is_no_reading(desk):
+    assert [step.settled for step in count_reading([], None, desk.library, load_models())] == [Tally()]

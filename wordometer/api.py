@@ -1,0 +1,45 @@
+"""The library interface: fixations, reading stretches and words from a recording.
+
+What is named here stays as it is between releases; the other modules may not.
+"""
+
+from pathlib import Path
+
+from docs_db.errors import DocumentError
+from docs_db.library import Library
+from docs_db.page import Document
+from wordometer.errors import WordometerError
+from wordometer.gaze.events import Fixations
+from wordometer.gaze.fixations import find_fixations
+from wordometer.home import Home
+from wordometer.importing import Counted, PageWords, count_recording
+from wordometer.sources.recording import open_recording
+from wordometer.tally import Passage, Tally
+
+__all__ = [
+    "Counted",
+    "Document",
+    "DocumentError",
+    "Fixations",
+    "Home",
+    "PageWords",
+    "Passage",
+    "Tally",
+    "WordometerError",
+    "count_recording",
+    "read_fixations",
+    "register",
+]
+
+
+def register(home: Home, pdf: Path, password: str | None = None) -> Document:
+    """Makes a PDF's pages recognisable in this home. Doing it again changes nothing."""
+    home.create()
+    with Library(home.library) as library:
+        return library.register(pdf, password)
+
+
+def read_fixations(path: Path) -> Fixations:
+    """All of a recording's fixations, in degrees and in seconds from its first sample."""
+    with open_recording(path, video=False) as recording:
+        return Fixations.joined([span.fixations for span in find_fixations(recording.gaze())])
