@@ -49,8 +49,6 @@ def _open_zip(file: File, stack: ExitStack) -> zipfile.ZipFile:
     stream = stack.enter_context(_Guarded(io.FileIO(file.path)))
     try:
         zipped = stack.enter_context(zipfile.ZipFile(stream))
-    except MemoryError as error:
-        raise _over_limit(file) from error
     except (*MALFORMED, OSError) as error:
         raise file.error("is a damaged or unfinished zip. Download or copy it again.") from error
     stream.is_listed = True
@@ -79,5 +77,5 @@ class _Guarded(io.BufferedReader):
 
     def read(self, size: int | None = -1) -> bytes:
         if not self.is_listed and (size or 0) > MAX_CONTENTS_BYTES:
-            raise MemoryError
+            raise _over_limit(File(Path(self.name)))
         return super().read(size)

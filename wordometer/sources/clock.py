@@ -75,9 +75,12 @@ def strays(time_s: Floats) -> Bools:
     >>> strays(np.array([0.0, 0.1, 0.2, 0.3, 9.0, 0.5, 0.6, 0.7, 0.8, 0.9])).nonzero()[0].tolist()
     [4]
     """
-    step_s = np.abs(np.diff(time_s))
-    if len(time_s) <= 2 * STRAY_RUN or step_s.max() <= DISORDER_S:
-        return np.zeros(len(time_s), bool)
-    neighbours = sliding_window_view(np.pad(time_s, STRAY_RUN, "reflect"), 2 * STRAY_RUN + 1)
-    tolerance_s = max(DISORDER_S, 2 * STRAY_RUN * float(np.median(step_s)))
-    return np.asarray(np.abs(time_s - np.median(neighbours, axis=1)) > tolerance_s)
+    step_s, is_stray = np.abs(np.diff(time_s)), np.zeros(len(time_s), bool)
+    if len(time_s) > 2 * STRAY_RUN and step_s.max() > DISORDER_S:
+        near = np.flatnonzero(
+            np.convolve(step_s > DISORDER_S, np.ones(2 * STRAY_RUN, bool))[STRAY_RUN - 1 : 1 - STRAY_RUN]
+        )
+        neighbours = sliding_window_view(np.pad(time_s, STRAY_RUN, "reflect"), 2 * STRAY_RUN + 1)[near]
+        tolerance_s = max(DISORDER_S, 2 * STRAY_RUN * float(np.median(step_s)))
+        is_stray[near] = np.abs(time_s[near] - np.median(neighbours, axis=1)) > tolerance_s
+    return is_stray

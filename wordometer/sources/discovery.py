@@ -106,4 +106,6 @@ def _refuse(place: File) -> tuple[File, Device]:
         raise place.error(f"is in SMI's closed format. {EXPORT_STEPS}")
     if place in place.folder.holding(f".*{VIDEO_SUFFIX}"):
         raise place.error("is a video, without gaze. Give the recording's folder or its gaze file.")
-    raise place.error(f"holds no recording in a format that Wordometer reads. Give one of these: {FORMATS}.")
+    raise place.error(
+        f"holds no recording that Wordometer can read. Give one of these, with any text in UTF-8: {FORMATS}."
+    )

@@ -1,5 +1,6 @@
 """Files on disk or inside a zip, read alike and within limits."""
 
+import errno
 import json
 import lzma
 import re
@@ -13,7 +14,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from gzip import BadGzipFile
 from pathlib import Path
 from time import mktime
 from typing import IO, Any
@@ -29,7 +29,7 @@ HEAD_BYTES = 2**15  # BeGaze's preamble, the longest, takes about 2 kB.
 # What the standard parsers and unpackers raise on bytes that are not what they should be.
 MALFORMED = (
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError),
-    *(struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile, BadGzipFile),
+    *(struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
 )
 
 
@@ -105,7 +105,9 @@ class File:
         try:
             with self.archive.open(self.path) if self.archive else self.path.open("rb") as stream:
                 yield stream
-        except MALFORMED as error:
+        except (*MALFORMED, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # The disk's fault. The others are an unpacker's, or a seek to nowhere.
             raise self.error("is damaged. Copy or export it again.") from error
 
     @contextmanager

@@ -13,22 +13,26 @@ from wordometer.sources.links import Links, rising_stamps
 from wordometer.sources.video import Video, is_unfinished
 
 SAME_LENGTH_S = 3.0  # Gaze and video start and stop up to 2.2 s apart.
+MAX_OPEN = 2  # An open video holds decoded frames, and a day's recording may have many parts.
 
 
 class Footage:
-    """The `Frames` of files. It adds to `notes` when it finds a video cut short or damaged."""
+    """The `Frames` of files. `sizes_px` has the clips in use. Faults that it finds are added to `notes`."""
 
     def __init__(
         self, links: Links, lens: Callable[[Size | None], Lens], notes: list[str], stack: ExitStack
     ) -> None:
-        self._links, self._notes = links, notes
+        self._links, self._notes, self._stack = links, notes, stack
         self._stamps_s = _read_stamps(links.ends_s)
-        self.videos: dict[Clip, Video] = {}
+        self._open: dict[Clip, tuple[Video, ExitStack]] = {}
+        self.sizes_px: dict[Clip, Size] = {}
         for clip in links.ends_s:
-            self._open(clip, stack)
-        if self.videos and links.is_assumed:
+            self._check(clip)
+        if self.sizes_px and links.is_assumed:
             self._note("The export has no frame column, so its video was taken to start with its gaze.")
-        self.lens = lens(next((video.size_px for video in self.videos.values()), None))
+        if self.sizes_px and links.has_gaps:
+            self._note("Some of the gaze could not be matched to the video, and was counted without it.")
+        self.lens = lens(next(iter(self.sizes_px.values()), None))
 
     def between(self, start_s: float, end_s: float) -> Frame | None:
         return self._frame(start_s, end_s, Decoder.between)
@@ -36,11 +40,12 @@ class Footage:
     def key_frame(self, start_s: float, end_s: float) -> Frame | None:
         return self._frame(start_s, end_s, Decoder.key_frame)
 
-    def _open(self, clip: Clip, stack: ExitStack) -> None:
+    def _check(self, clip: Clip) -> None:
         if clip.stamps and not len(self._stamps_s[clip]):
+            self._note(f"{clip.file.name} was not used: the file of its frames' times holds none.")
             return
         try:
-            video = Video(clip.file, self._stamps_s.get(clip), stack)
+            video = self._video(clip)
         except WordometerError:
             if not is_unfinished(clip.file):
                 raise
@@ -51,8 +56,16 @@ class Footage:
                 f"{clip.file.name} was not used: the export names another video, and the lengths differ."
             )
         else:
-            self.videos[clip] = video
+            self.sizes_px[clip] = video.size_px
             self._note_faults(clip)
+
+    def _video(self, clip: Clip) -> Video:
+        if clip not in self._open:
+            if len(self._open) == MAX_OPEN:
+                self._open.pop(next(iter(self._open)))[1].close()
+            stack = self._stack.enter_context(ExitStack())
+            self._open[clip] = Video(clip.file, self._stamps_s.get(clip), stack), stack
+        return self._open[clip][0]
 
     def _frame(
         self, start_s: float, end_s: float, pick: Callable[[Decoder, float, float], Picture | None]
@@ -61,10 +74,10 @@ class Footage:
         start_s, end_s = start_s + link.offset_s, end_s + link.offset_s
         for clip in link.clips:
             stamps_s = self._stamps_s.get(clip)
-            if clip in self.videos and (
+            if clip in self.sizes_px and (
                 stamps_s is None or (start_s <= stamps_s[-1] and stamps_s[0] <= end_s)
             ):
-                picture = pick(self.videos[clip].decoder_for(start_s, end_s), start_s, end_s)
+                picture = pick(self._video(clip).decoder_for(start_s, end_s), start_s, end_s)
                 self._note_faults(clip)
                 if picture:
                     time_s, image = picture
@@ -74,7 +87,7 @@ class Footage:
         return None
 
     def _note_faults(self, clip: Clip) -> None:
-        video = self.videos[clip]
+        video = self._video(clip)
         due_s = self._stamps_s[clip][-1] if clip.stamps else self._links.ends_s[clip]
         stated_s = video.seconds if video.seconds and not clip.stamps else due_s
         if due_s - (video.reached_s if video.has_ended else stated_s) > SAME_LENGTH_S:

@@ -2,20 +2,19 @@
 
 import gzip
 import io
-import re
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.sources.archives import packs_too_well
-from wordometer.sources.files import MAX_GAZE_BYTES, File
+from wordometer.sources.files import MALFORMED, MAX_GAZE_BYTES, File
 
 BLOCK_CHARACTERS = 2**20
 MAX_LINE_CHARACTERS = 2**16  # Real lines have under a thousand.
-
-_NUMBER = r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)"
 
 
 def line_blocks(file: File, stream: IO[bytes]) -> Iterator[list[str]]:
@@ -36,16 +35,13 @@ def packed_lines(file: File, notes: list[str]) -> Iterator[list[str]]:
         notes.append(f"{file.name} is cut short. The gaze before the cut was used.")
 
 
-def json_field(lines: list[str], key: str, *, pair: bool = False) -> Floats:
-    """From a JSON object on each line, the number (n,) or pair (n, 2) under a key; NaN where there is none.
-
-    Parsing whole objects, most of which is not needed, takes three times as long.
-    """
-    value = rf"\[ *{_NUMBER} *, *{_NUMBER} *\]" if pair else rf"{_NUMBER} *[,}}]"
-    matches = map(re.compile(rf'"{key}" *: *{value}').search, lines)
-    missing = ("nan",) * (1 + pair)
-    numbers = np.array([float(text) for match in matches for text in (match.groups() if match else missing)])
-    return numbers.reshape(-1, 2) if pair else numbers
+def json_rows(lines: Iterable[str], fields: Callable[[Any], tuple[float, ...]], width: int) -> Floats:
+    """(n, width): the fields of the object on each line. A line that lacks them, or is cut, gives none."""
+    numbers: list[float] = []
+    for line in lines:
+        with suppress(*MALFORMED):
+            numbers += [*map(float, fields(json.loads(line)))]
+    return np.reshape(numbers, (-1, width))
 
 
 class _Unpacked(io.RawIOBase):

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.sources.capture import Clip, Samples
-from wordometer.sources.clock import DISORDER_S, Cleaned, strays
+from wordometer.sources.clock import DISORDER_S, MAX_CLOCK_S, Cleaned, strays
 
 # Frame labels jitter by up to 0.15 s, which the median of this long a window brings to a few thousandths.
 # The clocks drift apart by under 0.01 s in that time.
@@ -32,7 +32,7 @@ class Links:
 
     def __init__(self) -> None:
         self.ends_s: dict[Clip, float] = {}
-        self.is_assumed = False
+        self.is_assumed = self.has_gaps = False
         self._links: list[Link] = []
         self._starts_s: dict[Hashable, float] = {}
 
@@ -68,15 +68,18 @@ class Links:
         offset_s = float(np.median(offsets_s)) if len(offsets_s) else 0.0
         is_sound = len(offsets_s) and np.median(np.abs(offsets_s - offset_s)) < MAX_SCATTER_S
         self._links.append(Link(float(time_s[0]), offset_s, clips if is_sound else ()))
+        self.has_gaps |= not is_sound
         self.ends_s |= dict.fromkeys(clips, float(time_s[-1]) + offset_s)
 
 
 def rising_stamps(parts: list[Floats]) -> list[Floats]:
     """The frame times of a video's parts, never falling, on the scale that links use for a shared clock."""
     stamps_s = np.concatenate(parts)
-    sound = np.isfinite(stamps_s)
+    sound = np.abs(stamps_s) < MAX_CLOCK_S
     sound[sound] = ~strays(stamps_s[sound])
+    if not sound.any():
+        return [np.empty(0)] * len(parts)
     resets = np.cumsum(np.diff(stamps_s[sound], prepend=-np.inf) < -DISORDER_S)
     stamps_s[sound] += RUN_STRIDE_S * resets
-    stamps_s[~sound] = -np.inf
+    stamps_s[~sound] = stamps_s[sound.argmax()]
     return np.split(np.maximum.accumulate(stamps_s), np.cumsum([len(part) for part in parts[:-1]], dtype=int))

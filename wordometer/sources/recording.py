@@ -61,7 +61,7 @@ def open_recording(path: Path, *, video: bool = True) -> Iterator[Recording]:
         spool = Spool(file, capture.samples, stack.enter_context(tempfile.TemporaryFile()))
         notes = capture.notes + _faults_of_gaze(spool)
         footage = Footage(spool.links, capture.lens, notes, stack) if video and capture.lens else None
-        frames = footage if footage and footage.videos else None
+        frames = footage if footage and footage.sizes_px else None
         lens = frames.lens if frames else capture.lens(None) if capture.lens else None
         stated = _stated_start(capture, spool)
         start = stated or _guessed_start(file, capture, spool, frames)
@@ -112,7 +112,7 @@ def _stated_start(capture: Capture, spool: Spool) -> datetime | None:
 
 def _guessed_start(file: File, capture: Capture, spool: Spool, footage: Footage | None) -> datetime:
     own = [
-        clip for clip in spool.links.ends_s if not clip.unconfirmed or (footage and clip in footage.videos)
+        clip for clip in spool.links.ends_s if not clip.unconfirmed or (footage and clip in footage.sizes_px)
     ]
     modified = max((clip.file.modified for clip in own), default=file.modified)
     time_of_day = None if isinstance(capture.start, datetime) else capture.start

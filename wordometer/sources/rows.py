@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +50,7 @@ class Rows:
             return np.full(len(self), np.nan)
         with suppress(ValueError):
             return self.cells[name].astype(float)
-        text = "\n".join(self.cells[name].tolist())
+        text = normalize("NFKC", "\n".join(self.cells[name].tolist()))
         if "." in text and (comma := re.search(r"\d,\d", text)):
             raise self._unclear(name, text.count("\n", 0, comma.start()))
         cells = np.array(text.replace(",", ".").replace("\N{MINUS SIGN}", "-").split("\n"), object)
@@ -68,5 +69,5 @@ class Rows:
     def _unclear(self, name: str, row: int) -> WordometerError:
         return self.file.error(
             f'has "{self.cells[name][row][:40]}" for {name} on line {self.line[row]}, which is not clearly '
-            "a number. Save it with one kind of decimal mark, and no units or thousands separators."
+            "a number. Write numbers like -1234.5, with one kind of decimal mark and no units."
         )

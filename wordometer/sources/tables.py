@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def spelling(name: str) -> str:
     >>> spelling("## Time (s):") == spelling("time_s")
     True
     """
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name)).casefold()
 
 
 @dataclass(frozen=True)

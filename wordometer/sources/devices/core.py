@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from operator import itemgetter
+from tokenize import TokenError
 
 import msgpack
 import numpy as np
@@ -71,14 +72,14 @@ def capture(folder: File, blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> 
 
 
 def _stamps_s(video: File) -> Floats:
-    """The array's header is not trusted: a recorder that stopped early leaves fewer times than it says."""
     array, table = (video.folder / f"{video.path.stem}_timestamps.{suffix}" for suffix in ("npy", "csv"))
     if table.is_file() and not array.is_file():
         return open_table(table, _FRAME_TIME).column(_FRAME_TIME)
     with array.open(MAX_WHOLE_BYTES) as stream:
-        data = stream.read()
-        body = data[data.index(b"\n", data.index(b"'<f8'")) + 1 :]
-        return np.frombuffer(body, "<f8", len(body) // 8)
+        try:
+            return np.asarray(np.load(stream), float).ravel()
+        except (SyntaxError, TokenError, MemoryError) as error:  # Its header, or the size that it claims.
+            raise ValueError from error
 
 
 def _data(file: File) -> Iterator[Floats]:

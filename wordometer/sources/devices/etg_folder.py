@@ -28,7 +28,8 @@ def sample_table(file: File) -> Table | None:
 
 
 def event_table(file: File) -> Table | None:
-    return find_table(file, "Event Type", "Start", "End", "Location X")
+    tables = (find_table(file, "Event Type", "Start", "End", name) for name in ("Location X", "Trial"))
+    return next(filter(None, tables), None)
 
 
 def is_video(name: str) -> bool:

@@ -4,7 +4,7 @@ from wordometer.sources.capture import Capture, Samples
 from wordometer.sources.files import File
 from wordometer.sources.tables import find_table, open_table
 
-FORMAT = "a UTF-8 CSV of time_s,x_deg,y_deg"
+FORMAT = "a CSV of time_s,x_deg,y_deg"
 _TIME, _GAZE = "time_s", ("x_deg", "y_deg")
 
 

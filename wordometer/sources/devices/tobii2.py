@@ -4,13 +4,15 @@ import gzip
 import struct
 from collections.abc import Iterator
 from datetime import datetime
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
 from wordometer.sources.capture import VIDEO_SUFFIX, Capture, Clip, Samples
 from wordometer.sources.files import HEAD_BYTES, File
 from wordometer.sources.lens import Lens
-from wordometer.sources.lines import json_field, packed_lines
+from wordometer.sources.lines import json_rows, packed_lines
 
 FORMAT = "Tobii Pro Glasses 2"
 TYPICAL_LENS = Lens((1920, 1080), (1135.0, 1135.0), (960.0, 540.0))
@@ -46,13 +48,18 @@ def _samples(segment: File, notes: list[str]) -> Iterator[Samples]:
     clips = tuple(Clip(video) for video in segment.holding(f"fullstream{VIDEO_SUFFIX}")[:1])
     offset_s = np.nan
     for lines in packed_lines(segment / _GAZE_FILE, notes):
-        syncs, gaze = ([line for line in lines if key in line] for key in ('"vts"', '"gp"'))
-        offsets_s = (json_field(syncs, "vts") - json_field(syncs, "ts")) / 1e6
-        if np.isfinite(offsets_s).any():
-            offset_s = float(np.nanmedian(offsets_s))
-        time_s, xy = json_field(gaze, "ts") / 1e6, json_field(gaze, "gp", pair=True)
-        xy[json_field(gaze, "s") > 0] = np.nan
-        yield Samples(time_s, xy, time_s + offset_s, clips, segment.name)
+        syncs = json_rows((line for line in lines if '"vts"' in line), itemgetter("ts", "vts"), 2)
+        if len(syncs := syncs[np.isfinite(syncs).all(axis=1)] / 1e6):
+            offset_s = float(np.median(syncs[:, 1] - syncs[:, 0]))
+        rows = json_rows((line for line in lines if '"gp"' in line), _gaze, 3)
+        time_s = rows[:, 0] / 1e6
+        yield Samples(time_s, rows[:, 1:], time_s + offset_s, clips, segment.name)
+
+
+def _gaze(line: Any) -> tuple[float, float, float]:
+    """A status other than 0 means that the eyes were lost."""
+    x, y = (np.nan, np.nan) if float(line.get("s", 0)) else line["gp"]
+    return line["ts"], x, y
 
 
 def _start(file: File) -> datetime | None:

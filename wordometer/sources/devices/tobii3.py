@@ -1,12 +1,13 @@
 """Tobii Pro Glasses 3, whose gaze is timed by the video's own clock."""
 
 from datetime import datetime
+from math import nan
 from typing import Any
 
 from wordometer.sources.capture import VIDEO_SUFFIX, Capture, Clip, Samples
 from wordometer.sources.files import File
 from wordometer.sources.lens import Lens
-from wordometer.sources.lines import json_field, packed_lines
+from wordometer.sources.lines import json_rows, packed_lines
 
 FORMAT = "Tobii Pro Glasses 3"
 TYPICAL_LENS = Lens.with_view((1920, 1080), 95.0)  # The maker's figure.
@@ -36,8 +37,13 @@ def read(file: File) -> Capture:
 
 
 def _samples(lines: list[str], clips: tuple[Clip, ...]) -> Samples:
-    time_s = json_field(lines, "timestamp")
-    return Samples(time_s, json_field(lines, "gaze2d", pair=True), time_s, clips)
+    rows = json_rows(lines, _gaze, 3)
+    return Samples(rows[:, 0], rows[:, 1:], rows[:, 0], clips)
+
+
+def _gaze(line: Any) -> tuple[float, float, float]:
+    x, y = line["data"].get("gaze2d", (nan, nan))
+    return line["timestamp"], x, y
 
 
 def _lens(camera: Any) -> Lens:
