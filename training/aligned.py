@@ -46,10 +46,12 @@ def fit_habits(trials: Sequence[Trial], viewings: Sequence[Fixations]) -> Habits
     margins = sweep_margins(sweeps.unread, sweeps.landing)
     looks = np.concatenate([np.diff(viewing.deg, axis=0) for viewing in viewings[::10]])
     mirrored = np.concatenate([looks * flip for flip in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+    along, across = _mixtures(mirrored, 8)
     return Habits(
         _mixtures(within.length[:, None], 5)[0],
         _mixtures(sweeps.landing[:, None], 3)[0],
-        *_mixtures(mirrored, 8),
+        along,
+        across,
         [*odds.intercept_, *odds.coef_[0]],
         [margins.mean(), 2 * margins.var()],  # doubled, as one reader's sweeps all err alike
         *_wandering(trials),
@@ -61,7 +63,9 @@ def _saccades(trial: Trial) -> Saccades:
     layout, at_home = Layout.of(trial.page), trial.line == trial.home
     step, line = step_mm(trial.visit(), layout), trial.line[at_home]
     along = layout.along_mm(trial.page_mm[at_home], line) / step
-    reach = np.concatenate([np.maximum.accumulate(part) for part in np.split(along, np.flatnonzero(np.diff(line)) + 1)])
+    reach = np.concatenate(
+        [np.maximum.accumulate(part) for part in np.split(along, np.flatnonzero(np.diff(line)) + 1)]
+    )
     unread = layout.length_mm[line] / step - reach
     saccades = Saccades(np.diff(line), np.diff(along), along[1:], unread[:-1], (reach - along)[:-1])
     direct = np.diff(np.flatnonzero(at_home)) == 1
@@ -70,8 +74,12 @@ def _saccades(trial: Trial) -> Saccades:
 
 def _mixtures(samples: Floats, components: int) -> list[Mixture]:
     """One for each axis, with the same weights."""
-    fitted = GaussianMixture(components, covariance_type="diag", tol=1e-4, max_iter=500, random_state=0).fit(samples)
-    return [Mixture(fitted.weights_, *axis) for axis in zip(fitted.means_.T, fitted.covariances_.T, strict=True)]
+    fitted = GaussianMixture(components, covariance_type="diag", tol=1e-4, max_iter=500, random_state=0).fit(
+        samples
+    )
+    return [
+        Mixture(fitted.weights_, *axis) for axis in zip(fitted.means_.T, fitted.covariances_.T, strict=True)
+    ]
 
 
 def _wandering(trials: Sequence[Trial]) -> tuple[float, float, float]:

@@ -29,7 +29,9 @@ def count(visit: Visit, offset: Offset | None = None, habits: Habits | None = No
     final = _on_leaving(trace, guesses)
     path = likeliest(layers, final)
     page_mm = _corrected(trace, path)
-    runs = runs_read(trace, path, trace.layout.along_mm(page_mm, path.home), bookmark and bookmark.next_word)
+    runs = runs_read(
+        trace, path, trace.layout.along_mm(page_mm, path.home), bookmark.next_word if bookmark else None
+    )
     if not runs:
         return Count((), np.zeros(len(page_mm)), page_mm, offset)
     start_s, end_s = visit.fixations.start_s.tolist(), visit.fixations.end_s.tolist()
@@ -39,7 +41,9 @@ def count(visit: Visit, offset: Offset | None = None, habits: Habits | None = No
         if words
     )
     deg, spread_deg = _last_offset(trace, guesses.errors, final, path)
-    return Count(passages, path.reading, page_mm, Offset(end_s[-1], deg, spread_deg, _bookmark(trace, path, runs[-1])))
+    return Count(
+        passages, path.reading, page_mm, Offset(end_s[-1], deg, spread_deg, _bookmark(trace, path, runs[-1]))
+    )
 
 
 def _first_guess(trace: Trace, offset: Offset | None, bookmark: Bookmark | None) -> Guesses:
@@ -47,7 +51,9 @@ def _first_guess(trace: Trace, offset: Offset | None, bookmark: Bookmark | None)
     if offset:
         spread_deg = np.hypot(np.abs(axes) @ offset.spread_deg, 0 if bookmark else NEW_PAGE_DEG)
         seconds = np.abs(trace.visit.fixations.start_s[:1] - offset.time_s)
-        errors = Errors.starting(axes @ offset.deg, spread_deg, noise).faded(kept_over(seconds, np.zeros(1), noise), noise)
+        errors = Errors.starting(axes @ offset.deg, spread_deg, noise).faded(
+            kept_over(seconds, np.zeros(1), noise), noise
+        )
     else:
         errors = Errors.starting(np.zeros(2), np.full(2, OFFSET_DEG), noise)
     mode, line, along_mm = (HOME, bookmark.line, bookmark.along_mm) if bookmark else (AWAY, NO_LINE, 0.0)
@@ -58,7 +64,9 @@ def _first_guess(trace: Trace, offset: Offset | None, bookmark: Bookmark | None)
 def _on_leaving(trace: Trace, guesses: Guesses) -> Floats:
     """The guesses' probabilities, now that the visit is over."""
     finished = sweep_chance(trace, guesses, trace.visit.mm_per_deg[-1] / trace.step_mm)
-    weight = guesses.weight * (1 + PAGE_END_ODDS * finished * (guesses.home == len(trace.visit.page.lines) - 1))
+    weight = guesses.weight * (
+        1 + PAGE_END_ODDS * finished * (guesses.home == len(trace.visit.page.lines) - 1)
+    )
     return np.asarray(weight / weight.sum())
 
 
@@ -68,7 +76,9 @@ def _corrected(trace: Trace, path: Path) -> Floats:
     return np.asarray(trace.visit.page_mm - error_deg @ trace.layout.axes * trace.visit.mm_per_deg[:, None])
 
 
-def _last_offset(trace: Trace, errors: Errors, final: Floats, path: Path) -> tuple[tuple[float, float], tuple[float, float]]:
+def _last_offset(
+    trace: Trace, errors: Errors, final: Floats, path: Path
+) -> tuple[tuple[float, float], tuple[float, float]]:
     """The path's offset on the page's axes, with a spread that covers the other guesses too."""
     chosen_deg = errors.offset_deg[path.state[-1]]
     own_variance = np.column_stack([errors.along_variance, errors.covariance[:, OFFSET, OFFSET]])

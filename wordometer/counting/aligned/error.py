@@ -81,7 +81,7 @@ def kept_over(seconds: Floats, moved_deg: Floats, noise: Noise) -> Floats:
     """The share (..., 4) of each part of the error that outlasts some time and a saccade."""
     drifted = seconds * (noise.drift_deg / OFFSET_DEG) ** 2 / 2
     wobbled = seconds / noise.wobble_s + moved_deg / noise.wobble_reach_deg
-    return np.exp(-np.stack([drifted, seconds / SHAPE_S, seconds / SHAPE_S, wobbled], axis=-1))
+    return np.asarray(np.exp(-np.stack([drifted, seconds / SHAPE_S, seconds / SHAPE_S, wobbled], axis=-1)))
 
 
 def shape_at(share: Floats) -> Floats:
@@ -98,4 +98,4 @@ def surprise_density(surprise: Floats, variance: Floats) -> Floats:
 
 
 def _variances(noise: Noise) -> Floats:
-    return np.array([OFFSET_DEG, noise.slope_deg, noise.bend_deg, noise.wobble_deg]) ** 2
+    return np.square([OFFSET_DEG, noise.slope_deg, noise.bend_deg, noise.wobble_deg])

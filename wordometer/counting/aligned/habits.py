@@ -23,7 +23,9 @@ class Mixture:
     def parts(self, x: Floats, blur: Floats | float = 0.0) -> Floats:
         """Each component's density at `x`, on a new last axis, with the variance `blur` added."""
         variance = self.variance + np.asarray(blur)[..., None]
-        return np.asarray(np.exp((x[..., None] - self.mean) ** 2 * (-0.5 / variance)) / np.sqrt(2 * np.pi * variance))
+        return np.asarray(
+            np.exp((x[..., None] - self.mean) ** 2 * (-0.5 / variance)) / np.sqrt(2 * np.pi * variance)
+        )
 
     def density(self, x: Floats, blur: Floats | float = 0.0) -> Floats:
         return self.parts(x, blur) @ self.weight

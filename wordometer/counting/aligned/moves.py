@@ -88,7 +88,7 @@ class Moves:
         line = 0.6 * near + 0.2 * (self._lines == self._home + 1) + 0.2 * any_line
         place = 0.7 * self._landing + 0.3 * self._anywhere
         first = any_line * place + PAGE_TOP * (self._lines == 0) * self._landing
-        return np.where(self._home == NO_LINE, first, line * place)
+        return np.asarray(np.where(self._home == NO_LINE, first, line * place))
 
     def _aside(self, glance: Floats, linger: Floats) -> Floats:
         """Glances go mostly to the neighbouring lines, and half of them to about the same place."""
@@ -111,7 +111,7 @@ def sweep_margins(unread: Floats, landing: Floats) -> Floats:
 
     Sweeps often fall short and readers often leave a line early, so neither counts in full.
     """
-    return (np.minimum(landing, 1.7) - np.minimum(unread, 2)) / 2
+    return np.asarray((np.minimum(landing, 1.7) - np.minimum(unread, 2)) / 2)
 
 
 def sweep_chance(trace: Trace, guesses: Guesses, steps_per_deg: float) -> Floats:

@@ -37,11 +37,13 @@ def likeliest(layers: list[Layer], final: Floats) -> Path:
         choice = np.full(sources, -1)
         choice[layer.source[rising]] = rising  # each source keeps the last, and so the best, of its ways
         choices.append(choice)
-        posterior = np.bincount(layer.source, way_posterior, sources)
+        posterior = np.bincount(layer.source, way_posterior, sources).astype(float)
         worth = np.where(choice >= 0, way_worth[choice], -np.inf)
     rows, state = [], 0
     for layer, choice, reading in zip(layers, reversed(choices), reversed(readings), strict=True):
         way = choice[state]
         state = layer.target[way]
-        rows.append((state, layer.mode[state], layer.home[state], layer.jumped[way], reading, layer.error_deg[state]))
+        rows.append(
+            (state, layer.mode[state], layer.home[state], layer.jumped[way], reading, layer.error_deg[state])
+        )
     return Path(*map(np.array, zip(*rows, strict=True)))

@@ -60,7 +60,9 @@ def _advance(trace: Trace, t: int, guesses: Guesses) -> tuple[Layer, Guesses]:
     halfway_mm = guesses.weight @ errors.offset_deg @ layout.axes * mm_per_deg / 2
     lines = layout.nearest(trace.visit.page_mm[t] - halfway_mm, NEAR_LINES)
     moves = Moves(trace, t, guesses, lines)
-    shape = shape_at(np.where(guesses.home == NO_LINE, 0.5, moves.along_home * trace.step_mm / layout.full_line_mm))
+    shape = shape_at(
+        np.where(guesses.home == NO_LINE, 0.5, moves.along_home * trace.step_mm / layout.full_line_mm)
+    )
     expected, variance = errors.expected(shape, trace.noise)
     surprise = moves.across_mm / mm_per_deg - expected[:, None]
     fit = surprise_density(surprise, variance[:, None]) * moves.steps_per_deg
@@ -80,7 +82,9 @@ def _advance(trace: Trace, t: int, guesses: Guesses) -> tuple[Layer, Guesses]:
     usual, spread = trace.habits.margins
     margins = sweep_margins(unread + shift, place - shift) + shift - usual
     swept = entered & ~best.jumped & (guesses.reach[source] > FULL_SWEEP_STEPS)
-    errors = errors.seen_along(margins / moves.steps_per_deg, np.where(swept, spread / moves.steps_per_deg**2, np.inf))
+    errors = errors.seen_along(
+        margins / moves.steps_per_deg, np.where(swept, spread / moves.steps_per_deg**2, np.inf)
+    )
 
     across = np.where(on_line, (errors.across * shape[source]).sum(axis=1), errors.across[:, OFFSET])
     into = target >= 0
@@ -109,7 +113,7 @@ def _merged(ways: Ways, lines: int) -> tuple[Ways, Floats, Ints]:
     """For the heaviest states, the best way and the whole weight; and each way's state among them, or -1."""
     keys = (ways.home * (lines + 1) + ways.line) * 4 + ways.mode
     _, best, state = np.unique(keys, return_index=True, return_inverse=True)
-    weight = np.bincount(state, ways.weight)
+    weight = np.bincount(state, ways.weight).astype(float)
     kept = np.argsort(-weight)[:BEAM]
     rank = np.full(len(weight), -1)
     rank[kept] = np.arange(len(kept))

@@ -50,9 +50,13 @@ class Trace:
         saccade_mm, saccade_deg, forward = _saccades(visit, layout)
         roughness = max(1, _typical(np.abs(saccade_deg[forward, 1]), USUAL_RISE_DEG) / USUAL_RISE_DEG)
         usual = habits.noise
-        noise = replace(usual, scatter_deg=usual.scatter_deg * roughness, wobble_deg=usual.wobble_deg * roughness)
+        noise = replace(
+            usual, scatter_deg=usual.scatter_deg * roughness, wobble_deg=usual.wobble_deg * roughness
+        )
         gap_s = fixations.start_s - np.r_[since_s, fixations.end_s[:-1]]
-        kept = kept_over(np.diff(fixations.end_s, prepend=fixations.start_s[0]), np.hypot(*saccade_deg.T), noise)
+        kept = kept_over(
+            np.diff(fixations.end_s, prepend=fixations.start_s[0]), np.hypot(*saccade_deg.T), noise
+        )
         looking = _looking(saccade_deg, gap_s, habits) * _odds_against_reading(visit)
         return cls(visit, layout, habits, noise, step_mm(visit, layout), saccade_mm, gap_s, kept, looking)
 
@@ -60,7 +64,9 @@ class Trace:
 def step_mm(visit: Visit, layout: Layout) -> float:
     """The reader's typical forward saccade, which makes children, adults and all sizes of print alike."""
     _, saccade_deg, forward = _saccades(visit, layout)
-    usual_mm = max(USUAL_STEP_HEIGHTS * np.median(layout.height_mm), MIN_STEP_DEG * visit.mm_per_deg[0])
+    usual_mm = max(
+        USUAL_STEP_HEIGHTS * float(np.median(layout.height_mm)), MIN_STEP_DEG * visit.mm_per_deg[0]
+    )
     return _typical((saccade_deg[:, 0] * visit.mm_per_deg)[forward], usual_mm)
 
 
