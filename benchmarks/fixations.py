@@ -29,14 +29,12 @@ def jumps(fixations: Fixations) -> Floats:
 
 
 def touching(spans: Floats, others: Floats) -> Bools:
-    touches: Bools = ((spans[:, :1] < others[:, 1] + SLACK_S) & (spans[:, 1:] > others[:, 0] - SLACK_S)).any(
-        axis=1
-    )
-    return touches
+    touches = (spans[:, :1] < others[:, 1] + SLACK_S) & (spans[:, 1:] > others[:, 0] - SLACK_S)
+    return np.asarray(touches.any(axis=1))
 
 
 def runs(time_s: Floats, marked: Bools) -> Floats:
-    return time_s[np.flatnonzero(np.diff(np.r_[0, marked, 0])).reshape(-1, 2) - (0, 1)]
+    return np.asarray(time_s[np.flatnonzero(np.diff(np.r_[0, marked, 0])).reshape(-1, 2) - (0, 1)])
 
 
 def rig(folder: Path) -> Iterator[tuple[Path, Gaze]]:
@@ -48,9 +46,9 @@ def rig(folder: Path) -> Iterator[tuple[Path, Gaze]]:
 def on_gazecom(data: Path) -> list[object]:
     found, true = [], []
     for task in gazecom(data):
-        ours, time_s = jumps(fixations_in(task.gaze)), task.gaze.time_s
-        found += [*touching(runs(time_s, np.equal(task.events, "S")), ours)]
-        true += [*touching(ours, runs(time_s, np.isin(task.events, ["S", "B"])))]
+        ours, time_s, events = jumps(fixations_in(task.gaze)), task.gaze.time_s, np.asarray(task.events)
+        found += [*touching(runs(time_s, events == "S"), ours)]
+        true += [*touching(ours, runs(time_s, np.isin(events, ["S", "B"])))]
     return ["gazecom (real, its authors' labels)", 100 * np.mean(found), "", 100 * np.mean(true)]
 
 

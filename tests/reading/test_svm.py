@@ -13,7 +13,8 @@ def table_one(start_s, deg):
 
 def test_a_window_holds_the_features_of_table_one():
     features = table_one(np.array([0, 2, 2.5, 3, 9]), [(50, 50), (0, 0), (3, 4), (1, 4), (70, 0)])
-    assert features[2, :7] == pytest.approx([3, 1.2, 0.4, 3.5, 2, 2.5, 2])
+    across, down = abs(3 / 5.1 - 2 / 2.1) / 2, 4 / 5.1 / 2  # of the saccades (3, 4) and (-2, 0)
+    assert features[2, :7] == pytest.approx([3, 1.2, 0.4, 3.5, 2, across, down])
     assert features[4, :7] == pytest.approx([1, 0.4, 0.4, 0, 0, 0, 0])
 
 

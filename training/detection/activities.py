@@ -140,7 +140,8 @@ def _part_of(tasks: list[Task], rng: Generator) -> Gaze:
 
 def _stretch(rng: Generator) -> Floats:
     """Any size, flipped either way, and often flattened, as scenes are."""
-    return between(rng, 0.3, 1.6) * rng.choice([-1, 1], 2) * (1, min(between(rng, 0.25, 2), 1))
+    size = between(rng, 0.3, 1.6) * rng.choice([-1, 1], 2)
+    return np.asarray(size * (1, min(between(rng, 0.25, 2), 1)))
 
 
 def _durations(rng: Generator, typical_s: float) -> Floats:

@@ -70,7 +70,7 @@ def in_the_head(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
     unbroken = deg[seen[np.searchsorted(seen, np.arange(len(deg))).clip(max=len(seen) - 1)]]
     following = _blurred(unbroken, rng.uniform(0.5, 1.5) * rate_hz) * rng.uniform(-0.2, 0.7, 2).clip(0)
     sway = _wander(len(deg), rng.uniform(0.3, 3) * rate_hz, rng) * between(rng, 0.05, 1.2)
-    return deg - following - sway
+    return np.asarray(deg - following - sway)
 
 
 def as_tracked(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
@@ -94,7 +94,7 @@ def as_tracked(deg: Floats, rate_hz: int, rng: Generator) -> Floats:
 
 def _wander(count: int, samples: float, rng: Generator) -> Floats:
     path = _blurred(rng.normal(size=(count, 2)), samples)
-    return path / path.std()
+    return path / float(path.std())
 
 
 def _blurred(values: Floats, samples: float) -> Floats:

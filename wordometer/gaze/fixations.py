@@ -16,7 +16,7 @@ SETTLED_S = 0.65  # Later samples than this no longer move a fixation's end.
 SACCADE_S, SACCADE_S_PER_DEG = 0.021, 0.0022  # The main sequence: larger saccades take longer.
 
 NO_GAZE = Gaze(np.empty(0), np.empty((0, 2)))
-NO_FIXATIONS = Fixations(np.empty(0), np.empty(0), *np.empty((3, 0, 2)), np.empty(0, bool))
+NO_FIXATIONS = Fixations(np.empty(0), np.empty(0), NO_GAZE.deg, NO_GAZE.deg, NO_GAZE.deg, np.empty(0, bool))
 
 
 @dataclass(frozen=True, slots=True)

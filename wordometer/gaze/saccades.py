@@ -75,4 +75,5 @@ def _noise(time_s: Floats, steps: Floats) -> Floats:
 
 def saccades_into(fixations: Fixations) -> Floats:
     """(n, 2): the jump that led to each fixation, without the drift on either side. The first is zero."""
-    return fixations.landing_deg - np.concatenate([fixations.landing_deg[:1], fixations.launch_deg[:-1]])
+    from_deg = np.concatenate([fixations.landing_deg[:1], fixations.launch_deg[:-1]])
+    return np.asarray(fixations.landing_deg - from_deg)

@@ -120,4 +120,4 @@ def _accuracy(pieces: Sequence[Piece], verdicts: Iterable[Bools]) -> float:
 def _seconds(fixations: Fixations) -> Floats:
     """Each fixation with the saccade or blink after it, but not a longer loss of tracking."""
     gap_s = np.append(fixations.start_s[1:] - fixations.end_s[:-1], 0)
-    return fixations.end_s - fixations.start_s + gap_s.clip(max=LONGEST_BREAK_S)
+    return np.asarray(fixations.end_s - fixations.start_s + gap_s.clip(max=LONGEST_BREAK_S))

@@ -36,8 +36,8 @@ def train_marked(home: Home, reading: Sequence[Path], not_reading: Sequence[Path
     read, other = _recordings(reading), _recordings(not_reading)
     for identity in read.keys() & other.keys():
         raise WordometerError(f"{read[identity][0]} is marked as reading and as not reading. Mark it once.")
-    marked = ([fixations for _, fixations in kind.values()] for kind in (read, other))
-    fit = fit_marked(*marked, current=stored.load_combined(home.models), shipped=stored.load_combined())
+    of_reading, of_other = ([fixations for _, fixations in kind.values()] for kind in (read, other))
+    fit = fit_marked(of_reading, of_other, stored.load_combined(home.models), stored.load_combined())
     return _keep_if_better(home, fit, "balanced accuracy")
 
 
@@ -54,9 +54,10 @@ def train_rates(home: Home) -> Outcome:
         samples = [Sample(*visit) for visit in aligned_visits(log)]
     learnt = learn_rates(samples)
     if learnt is None:
+        logged = sum(sample.words for sample in samples)
         raise WordometerError(
             f"Learning your word rates needs {ENOUGH_WORDS:,} words read in registered documents, about ten "
-            f"minutes' worth, and the log has {sum(sample.words for sample in samples):,}. Read some more first."
+            f"minutes' worth, and the log has {logged:,}. Read some more first."
         )
     kept = learnt.error_before - learnt.error_after >= SMALLEST_GAIN
     if kept:
@@ -74,7 +75,7 @@ def _keep_if_better(home: Home, fit: Fit, score: str) -> Outcome:
 def _recordings(paths: Sequence[Path]) -> dict[str, tuple[Path, Fixations]]:
     """By identity, since a copy would be held out from itself."""
     recordings = {}
-    for path in (found for path in paths for found in find_recordings(path) or [path]):
+    for path in (found for given in paths for found in find_recordings(given) or [given]):
         with open_recording(path, video=False) as recording:
             spans = find_fixations(recording.gaze())
             recordings[recording.identity] = path, Fixations.joined([span.fixations for span in spans])

@@ -11,4 +11,4 @@ def probability(log_odds: Floats) -> Floats:
     >>> probability(np.array([-1e4, 0, np.log(3)])).round(2).tolist()
     [0.0, 0.5, 0.75]
     """
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)

@@ -42,7 +42,7 @@ class Sawtooth:
         rows = np.arange(len(fixations))
         latest = np.searchsorted(fixations.start_s, fixations.start_s + AHEAD_S) - 1
         hindsight = np.minimum(latest - rows, VERDICTS - 1)
-        return affine(state, self.exit)[rows + hindsight, hindsight].astype(float)
+        return np.asarray(affine(state, self.exit)[rows + hindsight, hindsight], float)
 
 
 def step_features(fixations: Fixations) -> Floats:
