@@ -41,8 +41,12 @@ def has_loaded(pid: int, library: str) -> bool:
     return False
 
 
-def has_sockets(pid: int) -> bool:
-    return any(str(link.readlink()).startswith("socket:") for link in Path(f"/proc/{pid}/fd").iterdir())
+def open_files(pid: int) -> list[str]:
+    found = []
+    for link in Path(f"/proc/{pid}/fd").glob("*"):
+        with suppress(OSError):
+            found.append(str(link.readlink()))
+    return found
 
 
 def _fields(pid: int) -> list[str]:

@@ -2,13 +2,13 @@
 
 import signal
 import subprocess
-import sys
 from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
 
 from tests.daemon import processes
+from tests.daemon.brisk import DAEMON
 from tests.daemon.etg_standin import Etg
 from tests.daemon.shows import Show, play, streaming
 from tests.daemon.waiting import eventually
@@ -16,20 +16,11 @@ from wordometer.daemon.status import status_of
 from wordometer.log.database import open_log, read_log
 from wordometer.simulation.film import ETG
 
-# The real command, with shorter waits.
-BRISK = """
-from wordometer.daemon import schedule, watch
-watch.QUIET_S, schedule.TEND_S, schedule.LOOK_S = 0, 0.1, 0.2
-import wordometer.__main__
-"""
-
 
 @pytest.fixture
 def start_daemon(wordometer, home):
     def start():
-        daemon = subprocess.Popen(
-            [sys.executable, "-c", BRISK, "daemon"], env=wordometer.env, stderr=subprocess.PIPE, text=True
-        )
+        daemon = subprocess.Popen(DAEMON, env=wordometer.env, stderr=subprocess.PIPE, text=True)
         stack.enter_context(daemon)
         stack.callback(daemon.kill)
         assert "Watching" in daemon.stderr.readline()
@@ -48,18 +39,10 @@ def stopped(daemon):
     return log
 
 
-def importer_of(daemon):
-    """Of the workers that load FFmpeg, the first searches the inbox and the second imports."""
-    seen = {}
-
-    def two_seen():
-        seen.update(
-            (pid, None) for pid in processes.children(daemon.pid) if processes.has_loaded(pid, "libavcodec")
-        )
-        return len(seen) > 1
-
-    eventually(two_seen)
-    return list(seen)[1]
+def waiting_to_log(daemon, home):
+    """The workers that have counted, and have the log open."""
+    counters = [pid for pid in processes.children(daemon.pid) if processes.has_loaded(pid, "cv2")]
+    return [pid for pid in counters if str(home.log) in processes.open_files(pid)]
 
 
 def words_logged(home):
@@ -82,7 +65,7 @@ def test_the_daemon_imports_and_backs_up_beside_commands_and_stays_small(
     wordometer("resume")
     eventually(lambda: status_of(home).imported)
     assert not processes.has_loaded(daemon.pid, "numpy")
-    assert not processes.has_sockets(daemon.pid)
+    assert not any(file.startswith("socket:") for file in processes.open_files(daemon.pid))
     assert "gaze.csv" in stopped(daemon)
     assert (home.inbox / "gaze.csv").stat().st_ctime_ns == before.st_ctime_ns
     assert "not running" in wordometer("status").stdout
@@ -94,7 +77,7 @@ def test_stopped_or_killed_in_mid_import_it_leaves_no_worker(start_daemon, home,
     with open_log(home) as log:
         log.execute("begin immediate")  # so that the import cannot finish
         daemon = start_daemon()
-        importer = importer_of(daemon)
+        importer = eventually(lambda: waiting_to_log(daemon, home))[0]
         ending(daemon)
         eventually(lambda: not processes.is_alive(importer), patience_s=10)
     assert (status_of(home).imported, status_of(home).failures) == (0, [])

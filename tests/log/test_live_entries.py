@@ -13,7 +13,9 @@ def entry(home):
 
 
 def step(entry, settled, provisional=()):
-    entry.add(Progress(*(tally(passages) if passages else Tally() for passages in (settled, provisional)), None))
+    entry.add(
+        Progress(*(tally(passages) if passages else Tally() for passages in (settled, provisional)), None)
+    )
     entry.save()
 
 

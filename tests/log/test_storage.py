@@ -52,7 +52,10 @@ def test_the_home_and_its_files_are_the_owners_alone_even_in_a_folder_made_by_ha
     home.root.mkdir(mode=0o755)
     save(home, "a", "09:00", lines(0, 10))
     run("backup")
-    assert {stat.S_IMODE(path.stat().st_mode) for path in [home.root, *home.root.rglob("*")]} == {0o700, 0o600}
+    assert {stat.S_IMODE(path.stat().st_mode) for path in [home.root, *home.root.rglob("*")]} == {
+        0o700,
+        0o600,
+    }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
@@ -81,7 +84,13 @@ def test_a_home_from_a_newer_release_is_refused_untouched(home, run, logged):
     run("backup")
     sql(home.log, "pragma user_version = 999")
     before = {path: path.read_bytes() for path in home.root.rglob("*.sqlite")}
-    for command in (["today"], ["goal", "5"], ["backup"], ["restore", "-y"], ["forget", "--everything", "-y"]):
+    for command in (
+        ["today"],
+        ["goal", "5"],
+        ["backup"],
+        ["restore", "-y"],
+        ["forget", "--everything", "-y"],
+    ):
         assert "newer Wordometer" in run(*command, status=1).stderr
     assert {path: path.read_bytes() for path in home.root.rglob("*.sqlite")} == before
 

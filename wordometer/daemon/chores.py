@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from wordometer.daemon.journal import Trouble
-from wordometer.daemon.workers import LOWEST_PRIORITY, Failure, Worker
+from wordometer.daemon.workers import Failure, Worker
 from wordometer.home import Home
 
 # Work that keeps failing is started ever more rarely, down to this. One that runs this long has recovered.
@@ -14,17 +14,15 @@ _LONGEST_WAIT_S = 300
 
 
 class Chore:
-    def __init__(
-        self, home: Home, title: str, work: Callable[[Home], None], niceness: int = LOWEST_PRIORITY
-    ) -> None:
-        self._title, self._work, self._niceness = title, partial(work, home), niceness
+    def __init__(self, home: Home, title: str, work: Callable[[Home], None], urgent: bool = False) -> None:
+        self._title, self._work, self._urgent = title, partial(work, home), urgent
         self._trouble = Trouble(home, work.__name__)
         self._worker: Worker[None] | None = None
         self._started_s, self._wait_s = -math.inf, 0
 
     def start(self) -> None:
         if not self._worker and time.monotonic() - self._started_s >= self._wait_s:
-            self._worker, self._started_s = Worker(self._work, self._niceness), time.monotonic()
+            self._worker, self._started_s = Worker(self._work, self._urgent), time.monotonic()
 
     def collect(self) -> None:
         if self._worker and self._worker.is_done():

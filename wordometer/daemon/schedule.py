@@ -46,7 +46,7 @@ class _Jobs:
     def __init__(self, home: Home) -> None:
         self._home, self._inbox = home, Inbox(home, time.monotonic())
         self._backup = Chore(home, "The backup", errands.back_up)
-        self._live = Chore(home, "Live counting", errands.count_live, niceness=0)
+        self._live = Chore(home, "Live counting", errands.count_live, urgent=True)
 
     def scheduled(self) -> BackgroundScheduler:
         """One thread runs the jobs in turn. Those missed in suspend run once on waking."""

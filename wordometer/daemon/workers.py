@@ -14,8 +14,9 @@ from wordometer.daemon.journal import describe, open_journal
 
 Result = TypeVar("Result")
 
-LOWEST_PRIORITY = 19
-# Far longer than any step takes, even at the lowest priority on a busy machine.
+# Beside a busy program, a worker gets a tenth of a core. At 19 it would take minutes just to start.
+NICENESS = 10
+# Far longer than any step takes, even at low priority on a busy machine.
 STALLED_S = 900
 # Any other signal came from outside: the user, a shutdown, or a shortage of memory.
 _CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGALRM}
@@ -30,11 +31,13 @@ class Failure:
 
 
 class Worker(Generic[Result]):
-    def __init__(self, work: Callable[[], Result], niceness: int = LOWEST_PRIORITY) -> None:
+    """It gives way to other programs, unless it is `urgent`."""
+
+    def __init__(self, work: Callable[[], Result], urgent: bool = False) -> None:
         context = multiprocessing.get_context("spawn")
         self._results, sender = context.Pipe(duplex=False)
         with sender:
-            self._process = context.Process(target=_work, args=(work, niceness, sender))
+            self._process = context.Process(target=_work, args=(work, 0 if urgent else NICENESS, sender))
             self._process.start()
 
     def is_done(self) -> bool:
@@ -69,7 +72,6 @@ def still_working() -> None:
 def _work(work: Callable[[], object], niceness: int, results: "Connection[Any, Any]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the daemon too, which stops its workers
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold scene frames
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker for each core
     os.nice(niceness)
     threading.Thread(target=_die_with_daemon, daemon=True).start()
     open_journal()
