@@ -19,6 +19,7 @@ FORMAT = "SMI ETG event export"
 RATE_HZ = 120  # Fine enough to keep BeGaze's edges, which fall on the glasses' own samples.
 MAX_EVENT_S = 60.0
 MAX_SACCADE_S = 0.2  # A longer gap between fixations is lost tracking.
+MOVE_S = 0.03  # BeGaze's saccades last whole samples of 33 ms. Moving for so long would look like drift.
 EVENTS_AT_ONCE = 100
 
 _KIND, _SPAN, _PLACE = "Event Type", ("Start", "End"), ("Location X", "Location Y")
@@ -104,5 +105,6 @@ def _event_and_saccade(event: Floats, following: Floats) -> Floats:
     still = np.column_stack([time_s, np.full(len(time_s), x), np.full(len(time_s), y)])
     if not len(following) or not 0 < (gap_s := following[0, 0] - end_s) < MAX_SACCADE_S:
         return still
-    moving = np.linspace(still[-1], following[0, [0, 2, 3]], max(round(gap_s * RATE_HZ), 1) + 1)
-    return np.concatenate([still, moving[1:-1]])
+    time_s = np.linspace(end_s, end_s + gap_s, max(round(gap_s * RATE_HZ), 1) + 1)[1:-1]
+    moved = np.clip((time_s - end_s - gap_s / 2) / min(MOVE_S, gap_s) + 0.5, 0, 1)
+    return np.concatenate([still, np.c_[time_s, (x, y) + np.outer(moved, following[0, 2:4] - (x, y))]])
