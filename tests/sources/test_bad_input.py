@@ -1,0 +1,68 @@
+import json
+import os
+
+import pytest
+
+from benchmarks.fuzzing import KINDS, trials
+from tests.sources.recordings import LEGACY, legacy_rows, read, refusal, save
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b"", "is empty"),
+        ("a.pdf", b"%PDF-1.7\n\0\1", "Tobii Pro Glasses 3"),
+        ("a.idf", b"\0\1\2", "Export Raw Data to File"),
+        ("a.avi", b"RIFF\0\0\0\0AVI ", "is a video, without gaze"),
+        ("a.zip", b"PK\x03\x04 and no more", "damaged or unfinished zip"),
+        ("a.txt", b"Time\tType\tTrial\n1\tSMP\t1\n", "has no gaze columns"),
+        ("a.txt", b"Event Type\tTrial\tStart\tEnd\nBlink B\t1\t1\t2\n", "no column named Location X"),
+        ("a.csv", b"time_s,x_deg\n0,1\n", "no column named y_deg"),
+        ("a.csv", b"time_s,x_deg,y_deg\n", "holds no gaze samples"),
+        ("a.csv", b"time_s,x_deg,y_deg,x_deg\n0,1,2,3\n", "two columns named x_deg"),
+        ("gaze.pldata", b"", "not calibrated"),
+        ("gazedata.gz", b"not packed", "is damaged"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    line = refusal(tmp_path / name)
+    assert line.startswith(str(tmp_path / name)) and cause in line
+
+
+def test_a_folder_with_only_an_idf_gets_the_steps_to_export_it(tmp_path):
+    (tmp_path / "ann-1-recording.idf").write_bytes(b"\0\1\2")
+    assert "Export Raw Data to File" in refusal(tmp_path)
+
+
+def test_an_unknown_folder_is_told_the_formats(tmp_path):
+    (tmp_path / "notes.txt").write_text("Milk, eggs")
+    line = refusal(tmp_path)
+    assert all(name in line for name in ("SMI ETG", "Neon", "Invisible", "Core", "Tobii", "time_s"))
+
+
+def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "gaze.csv")
+    assert "not an ordinary file" in refusal(tmp_path / "gaze.csv")
+
+
+def test_eyes_that_were_never_tracked_give_a_note(tmp_path):
+    rows = [[*row[:3], 0, 0] for row in legacy_rows(2)]
+    assert "never tracked" in read(save(tmp_path / "a.txt", LEGACY, *rows)).notes[0]
+
+
+def test_a_corrupt_video_stops_only_its_own_recording_and_no_wearer_is_named(wordometer, home, written):
+    good, bad = written("etg-legacy"), written("tobii-3")
+    export = good / "Samples.txt"
+    export.write_text("## Subject:\tAnnabel\n## Converted from:\tC:\\Annabel\\1.idf\n" + export.read_text())
+    (bad / "scenevideo.mp4").write_bytes(bytes(1000))
+    done = wordometer("import", bad, good, "--json", status=1)
+    assert [result["seconds"] is None for result in json.loads(done.stdout)] == [True, False]
+    assert "scenevideo.mp4 is damaged" in done.stderr and "--no-video" in done.stderr
+    stored = b"".join(file.read_bytes() for file in home.root.rglob("*") if file.is_file())
+    assert b"Samples.txt" in stored and b"Annabel" not in stored
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_random_damage_is_read_through_or_refused_in_one_line(tmp_path, kind):
+    assert {was_read for was_read, _ in trials(tmp_path, kind, rounds=30, seed=1)} <= {True, False}
