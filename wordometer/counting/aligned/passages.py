@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordometer.arrays import Floats, Ints
+from wordometer.counting.aligned.alignment import Alignment
 from wordometer.counting.aligned.guesses import AWAY, HOME
 from wordometer.counting.aligned.path import Path
 from wordometer.counting.aligned.trace import Trace
@@ -21,7 +22,10 @@ class Run:
     words: range
 
 
-def runs_read(trace: Trace, path: Path, along_mm: Floats, next_word: int | None) -> list[Run]:
+def runs_read(alignment: Alignment) -> list[Run]:
+    trace, path = alignment.trace, alignment.path
+    along_mm = trace.layout.along_mm(alignment.page_mm, path.home)
+    next_word = alignment.resumed.next_word if alignment.resumed else None
     runs = []
     for flow in _flows(path):
         if path.jumped[flow[0]]:

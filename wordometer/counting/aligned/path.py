@@ -16,6 +16,7 @@ class Path:
     state: Ints
     mode: Ints
     home: Ints
+    line: Ints
     jumped: Bools
     reading: Floats
     error_deg: Floats
@@ -44,6 +45,14 @@ def likeliest(layers: list[Layer], final: Floats) -> Path:
         way = choice[state]
         state = layer.target[way]
         rows.append(
-            (state, layer.mode[state], layer.home[state], layer.jumped[way], reading, layer.error_deg[state])
+            (
+                state,
+                layer.mode[state],
+                layer.home[state],
+                layer.line[state],
+                layer.jumped[way],
+                reading,
+                layer.error_deg[state],
+            )
         )
     return Path(*map(np.array, zip(*rows, strict=True)))

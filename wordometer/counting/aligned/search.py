@@ -39,6 +39,7 @@ class Layer:
 
     mode: Ints
     home: Ints
+    line: Ints
     error_deg: Floats
     source: Ints
     target: Ints
@@ -90,7 +91,9 @@ def _advance(trace: Trace, t: int, guesses: Guesses) -> tuple[Layer, Guesses]:
     into = target >= 0
     share = ways.weight[into] / weight[target[into]]
     error_deg = np.column_stack([errors.along, across])
-    layer = Layer(best.mode, best.home, error_deg, ways.source[into], target[into], share, ways.jumped[into])
+    layer = Layer(
+        best.mode, best.home, best.line, error_deg, ways.source[into], target[into], share, ways.jumped[into]
+    )
     return layer, Guesses(weight / weight.sum(), best.mode, best.home, best.line, place, reach, errors)
 
 
