@@ -107,4 +107,6 @@ def _event_and_saccade(event: Floats, following: Floats) -> Floats:
         return still
     time_s = np.linspace(end_s, end_s + gap_s, max(round(gap_s * RATE_HZ), 1) + 1)[1:-1]
     moved = np.clip((time_s - end_s - gap_s / 2) / min(MOVE_S, gap_s) + 0.5, 0, 1)
-    return np.concatenate([still, np.c_[time_s, (x, y) + np.outer(moved, following[0, 2:4] - (x, y))]])
+    return np.concatenate(
+        [still, np.c_[time_s, event[2:4] + np.outer(moved, following[0, 2:4] - event[2:4])]]
+    )
