@@ -2,16 +2,24 @@ import json
 import os
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
 from wordometer.home import Home
+from wordometer.simulation.demo import stage_demo
 
 
 @pytest.fixture
 def home(tmp_path):
     """A home that does not exist yet."""
     return Home(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def staged(tmp_path_factory):
+    """The demo's book, and a filmed reading of it at noon on 2 March 2026."""
+    return stage_demo(tmp_path_factory.mktemp("staged"), datetime(2026, 3, 2, 12, tzinfo=UTC))
 
 
 class Wordometer:

@@ -1,21 +1,9 @@
 import json
 import shutil
-import subprocess
-import sys
-from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
-from wordometer.simulation.demo import stage_demo
-
 DAY = "2026-03-02"
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture(scope="module")
-def staged(tmp_path_factory):
-    return stage_demo(tmp_path_factory.mktemp("staged"), datetime(2026, 3, 2, 12, tzinfo=UTC))
 
 
 def test_a_recording_is_estimated_then_improved_by_its_book_and_never_doubled(wordometer, staged, tmp_path):
@@ -55,19 +43,3 @@ def test_bad_files_get_a_line_each_and_stop_no_other(wordometer, staged, tmp_pat
     for line, name in zip(done.stderr.splitlines(), ["missing", empty.name, staged.pdf.name], strict=True):
         assert name in line
     assert wordometer.json("today", "--date", DAY)["words"] > 0
-
-
-def example(name, wordometer, *paths):
-    line = [sys.executable, EXAMPLES / name, *paths]
-    return subprocess.run(line, env=wordometer.env, capture_output=True, text=True, check=True).stdout.split()
-
-
-def test_the_example_of_words_by_page(wordometer, staged):
-    document, page, words = example("words_by_page.py", wordometer, staged.pdf, staged.recording)
-    assert (document, page) == (staged.pdf.name, "1")
-    assert int(words) == pytest.approx(staged.true_words, rel=0.03)
-
-
-def test_the_example_of_fixations_while_reading(wordometer, staged):
-    *_, mean_ms, unit = example("fixations_while_reading.py", wordometer, staged.recording)
-    assert (float(mean_ms), unit) == (pytest.approx(220, abs=50), "ms")

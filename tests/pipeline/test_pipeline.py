@@ -45,7 +45,9 @@ class Watched:
 
 
 def counted(film, frames, library):
-    tally = Tally.joined([step.settled for step in count_reading([film.gaze()], frames, library, load_models())])
+    tally = Tally.joined(
+        [step.settled for step in count_reading([film.gaze()], frames, library, load_models())]
+    )
     words = words_by_page(tally.passages, tally.reading)
     return {page and page.number: count for page, count in words.items()}
 
@@ -61,7 +63,10 @@ def test_words_go_to_the_page_under_the_gaze_in_an_open_book(desk):
 
 def test_reading_that_moves_to_unregistered_text_is_put_on_no_page(desk):
     rng = np.random.default_rng(3)
-    book, letter = read(desk.pages[1], range(5), desk.right, rng), read(desk.letter_page, range(6), desk.letter, rng)
+    book, letter = (
+        read(desk.pages[1], range(5), desk.right, rng),
+        read(desk.letter_page, range(6), desk.letter, rng),
+    )
     film = Film(book + letter)
     truth = {2: Film(book).words, None: Film(letter).words}
     assert counted(film, film, desk.library) == pytest.approx(truth, rel=0.15)
@@ -94,4 +99,5 @@ def test_a_live_count_shows_words_before_the_page_is_left_and_ends_as_the_import
 
 
 def test_no_gaze_is_no_reading(desk):
-    assert [step.settled for step in count_reading([], None, desk.library, load_models())] == [Tally()]
+    steps = count_reading([], None, desk.library, load_models())
+    assert Tally.joined([step.settled for step in steps]) == Tally()

@@ -13,6 +13,7 @@ from wordometer.arrays import Floats, Image
 from wordometer.sources.lens import Lens
 
 _PRINT_PX_PER_MM = 4.0  # a little finer than any scene camera sees
+_CELL_PX = 8  # rays are traced this far apart and interpolated, which halves the time to film
 _LENS_BLUR_PX = 0.6
 _NOISE_LEVELS = 2.5
 _CONTRAST, _BLACK_LEVEL = 0.66, 24  # room light: grey paper and ink that is not quite black
@@ -66,7 +67,8 @@ def photograph(lens: Lens, pose: Pose, sheets: Sequence[Sheet], rng: np.random.G
     for sheet in (_desk(), *sheets):
         (left_mm, top_mm), mm = sheet.corner_mm, 1 / sheet.px_per_mm
         to_desk = np.array([[mm, 0, left_mm + mm / 2], [0, mm, top_mm + mm / 2], [0, 0, 1]])
-        x, y = cv2.split(cv2.perspectiveTransform(slopes, np.linalg.inv(pose.homography() @ to_desk)))
+        coarse = cv2.perspectiveTransform(slopes, np.linalg.inv(pose.homography() @ to_desk))
+        x, y = (cv2.resize(axis, lens.size_px) for axis in cv2.split(coarse))
         cv2.remap(sheet.picture, x, y, cv2.INTER_LINEAR, image, cv2.BORDER_TRANSPARENT)
     grain = np.roll(noise, rng.integers(noise.size))
     blurred = cv2.GaussianBlur(image, (3, 3), _LENS_BLUR_PX)
@@ -75,10 +77,11 @@ def photograph(lens: Lens, pose: Pose, sheets: Sequence[Sheet], rng: np.random.G
 
 @cache
 def _sensor(lens: Lens) -> tuple[Floats, Image]:
-    """The ray of each pixel, and noise on the black level."""
+    """The ray at the middle of each cell of pixels, and noise on the black level."""
     width, height = lens.size_px
-    pixels = np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1).reshape(-1, 2)
-    slopes = np.tan(np.radians(lens.to_deg(pixels.astype(float)))).reshape(height, width, 2)
+    middles = [(np.arange(side // _CELL_PX) + 0.5) * side / (side // _CELL_PX) - 0.5 for side in lens.size_px]
+    pixels = np.stack(np.meshgrid(*middles), -1)
+    slopes = np.tan(np.radians(lens.to_deg(pixels.reshape(-1, 2)))).reshape(pixels.shape)
     noise = np.random.default_rng(0).normal(_BLACK_LEVEL, _NOISE_LEVELS, (height, width))
     return slopes.astype(np.float32), noise.astype(np.uint8)
 
