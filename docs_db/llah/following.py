@@ -47,6 +47,6 @@ def _shifted_pairs(seen: Blobs, last: Sighting) -> Pairs:
     counts = np.bincount(cells[within] @ (1, side), minlength=side * side).reshape(side, side)
     votes = cv2.boxFilter(counts.astype(np.float32), -1, (3, 3), normalize=False)
     _, most, _, winner = cv2.minMaxLoc(votes)
-    cv2.circle(votes, winner, 2, (0,), cv2.FILLED)
+    cv2.circle(votes, winner, 3, (0,), cv2.FILLED)  # the filter spreads a peak over three cells each way
     chosen = (abs(cells - winner) <= 1).all(1) & (most > _CLEAR_LEAD * votes.max())
     return Pairs(seen.centre[ours[chosen]], printed.centre[theirs[chosen]])
