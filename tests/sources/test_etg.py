@@ -142,6 +142,8 @@ def test_the_events_of_a_run_are_not_counted_beside_its_samples(written):
     samples, events = written("etg-legacy"), written("etg-events")
     (events / "Events.txt").rename(samples / "Events.txt")
     assert find_recordings(samples) == [samples / "Samples.txt"]
+    (samples / "Events.txt").write_text((samples / "Events.txt").read_text().replace(".2026", ".2025"))
+    assert len(find_recordings(samples)) == 2
 
 
 def test_a_trial_whose_clock_starts_anew_is_placed_by_its_time_of_day(tmp_path, in_berlin):

@@ -38,7 +38,8 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(wordometer
         packed: "unpacks to far more",
         zipped(tmp_path / "a.zip", {"gaze.csv": bytes(2 * 10**7)}): "over 200 times its size",
         sparse(written("tobii-3") / "recording.g3", 10**10).parent: "limit of 1 MB",
-        sparse(written("core-native") / "world_timestamps.npy", 10**10).parent: "limit of 256 MB",
+        sparse(written("core-native") / "world_timestamps.npy", 10**10).parent: "limit of 64 MB",
+        save(tmp_path / "wide.csv", ["time_s", "x_deg", *"a" * 9000, "y_deg"], *[()] * 10**5): "500 columns",
         save(tmp_path / "trials.txt", LEGACY, *trials): "limit of 1000 trials",
     }
 

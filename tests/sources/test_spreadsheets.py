@@ -77,6 +77,7 @@ def test_the_plain_csv_is_in_degrees_and_empty_when_lost(tmp_path):
         (["0 s,1,2"], '"0 s" for time_s on line 2'),
         (['0,"1,2', '0.02,1",2'], "quotation mark"),
         ([f"{ms},1,2" for ms in range(0, 2000, 20)], "wrong unit"),
+        ([f"{step / 50},1234,-2500" for step in range(200)], "dropped its decimal marks"),
         ([f"{step // 50},1,2" for step in range(200)], "same time on many rows"),
         ([f"{-step / 50},1,2" for step in range(200)], "not in order of time"),
     ],

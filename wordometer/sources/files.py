@@ -21,7 +21,8 @@ from typing import IO, Any
 from wordometer.errors import WordometerError
 
 MAX_GAZE_BYTES = 16 * 10**9  # The wordiest format, Core's, takes about 1.5 GB an hour.
-MAX_WHOLE_BYTES = 256 * 10**6  # Files that are read at once: a day of frame times takes 240 MB as CSV.
+MAX_WHOLE_BYTES = 256 * 10**6  # Tables that are read at once: a day of frame times takes 240 MB as CSV.
+MAX_ARRAY_BYTES = 64 * 10**6  # The same in binary takes 21 MB.
 MAX_JSON_BYTES = 10**6  # Real ones take a few kilobytes.
 MAX_ARCHIVE_BYTES = 500 * 10**9
 HEAD_BYTES = 2**15  # BeGaze's preamble, the longest, takes about 2 kB.

@@ -18,9 +18,10 @@ from wordometer.sources.files import File
 from wordometer.sources.footage import Footage
 from wordometer.sources.frames import Frames
 from wordometer.sources.lens import Lens
-from wordometer.sources.spool import Spool
+from wordometer.sources.spool import ENOUGH_TO_JUDGE, Spool
 
 MAX_DEG = 180.0
+MIN_SHARE_INSIDE = 0.05  # In the worst of 44 real recordings, 55% of the gaze is inside the picture.
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def open_recording(path: Path, *, video: bool = True) -> Iterator[Recording]:
         stated = _stated_start(capture, spool)
         start = stated or _guessed_start(file, capture, spool, frames)
         gaze = partial(_gaze, spool, lens, capture.in_fractions)
+        _check_scale(file, spool, gaze())
         yield Recording(
             file.path,
             capture.device,
@@ -86,6 +88,18 @@ def _gaze(spool: Spool, lens: Lens | None, in_fractions: bool) -> Iterator[Gaze]
             yield Gaze(time_s, lens.gaze_deg(xy * lens.size_px if in_fractions else xy))
         else:
             yield Gaze(time_s, np.where((np.abs(xy) <= MAX_DEG).all(axis=1, keepdims=True), xy, np.nan))
+
+
+def _check_scale(file: File, spool: Spool, gaze: Iterator[Gaze]) -> None:
+    """One minute with gaze inside the picture is enough."""
+    if spool.valid >= ENOUGH_TO_JUDGE and not any(
+        np.isfinite(chunk.deg[:, 0]).sum() > MIN_SHARE_INSIDE * np.isfinite(rows[:, 1]).sum()
+        for chunk, rows in zip(gaze, spool.chunks(), strict=True)
+    ):
+        raise file.error(
+            "has all its gaze outside the field of view, so it is in the wrong unit or a spreadsheet "
+            "dropped its decimal marks. Check its gaze columns, or export it again."
+        )
 
 
 def _faults_of_gaze(spool: Spool) -> list[str]:

@@ -39,7 +39,7 @@ class Rows:
         cells = self.cells[name].tolist()
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells or [""]))}
         meanings = np.array([meaning(cell.strip()) for cell in places])
-        return meanings[np.fromiter(map(places.__getitem__, cells), int, len(cells))]
+        return np.asarray(meanings[np.fromiter(map(places.__getitem__, cells), int, len(cells))])
 
     def pairs(self, names: tuple[str, str]) -> Floats:
         return np.column_stack([self.numbers(name) for name in names])

@@ -60,7 +60,7 @@ class Spool:
             yield rows
 
     def _add(self, samples: Samples) -> None:
-        valid = (np.abs(samples.xy) < MAX_COORDINATE).all(axis=1, keepdims=True)
+        valid = np.abs(samples.xy).max(axis=1, keepdims=True) < MAX_COORDINATE
         xy = np.where(valid, samples.xy, np.nan)
         steps = np.floor(np.where(valid, xy, MAX_COORDINATE) * _STEPS_PER_UNIT + _OFF_THE_DECIMALS)
         self._positions.update(steps[np.abs(samples.time_s) < MAX_CLOCK_S].astype("<i8").tobytes())

@@ -16,6 +16,7 @@ from wordometer.sources.rows import Rows
 
 SEPARATORS = "\t;,|"
 MAX_PREAMBLE_LINES = 200  # BeGaze writes 33.
+MAX_COLUMNS = 500  # Real exports have under 50.
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -53,6 +54,8 @@ class Table:
 
     def blocks(self, *names: str) -> Iterator[Rows]:
         """Those of these columns that the table has."""
+        if len(self.columns) > MAX_COLUMNS:
+            raise self.file.error(f"is over the limit of {MAX_COLUMNS} columns. Remove the unused ones.")
         self._check_commas()
         places = {name: self._place(name) for name in names if self.has(name)}
         line = 1
@@ -69,7 +72,7 @@ class Table:
         if self.file.size > MAX_WHOLE_BYTES:
             raise self.file.too_large(MAX_WHOLE_BYTES)
         numbers = np.concatenate([np.empty(0), *(rows.numbers(name) for rows in self.blocks(name))])
-        return numbers[~np.isnan(numbers)]
+        return np.asarray(numbers[~np.isnan(numbers)])
 
     def _check_commas(self) -> None:
         """No row of numbers may be wider than the rows of names; an event export has several of those."""
@@ -94,9 +97,8 @@ class Table:
     def _rows(self, lines: list[str], places: dict[str, int]) -> Rows:
         separator, last = self.separator, max(places.values())
         padding = separator * (last + 1)
-        lines = [line if line and line.count(separator) >= last else line + padding for line in lines]
         cells = np.loadtxt(
-            lines,
+            (line if line and line.count(separator) >= last else line + padding for line in lines),
             object,
             comments=None,
             delimiter=separator,

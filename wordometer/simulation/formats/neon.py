@@ -68,4 +68,4 @@ def write_cloud(folder: Path, film: Film, start: datetime) -> None:
 
 
 def _utc_ns(start: datetime, time_s: Floats) -> Ints:
-    return round(start.timestamp() * 1e3) * 10**6 + np.rint(time_s * 1e9).astype("<i8")
+    return np.asarray(round(start.timestamp() * 1e3) * 10**6 + np.rint(time_s * 1e9).astype("<i8"))

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.sources.capture import UNIX_EPOCH, VIDEO_SUFFIX, Capture, Clip, Samples, Size
-from wordometer.sources.files import MAX_JSON_BYTES, MAX_WHOLE_BYTES, File
+from wordometer.sources.files import MAX_ARRAY_BYTES, MAX_JSON_BYTES, File
 from wordometer.sources.lens import Lens
 from wordometer.sources.tables import open_table
 
@@ -75,7 +75,7 @@ def _stamps_s(video: File) -> Floats:
     array, table = (video.folder / f"{video.path.stem}_timestamps.{suffix}" for suffix in ("npy", "csv"))
     if table.is_file() and not array.is_file():
         return open_table(table, _FRAME_TIME).column(_FRAME_TIME)
-    with array.open(MAX_WHOLE_BYTES) as stream:
+    with array.open(MAX_ARRAY_BYTES) as stream:
         try:
             return np.asarray(np.load(stream), float).ravel()
         except (SyntaxError, TokenError, MemoryError) as error:  # Its header, or the size that it claims.

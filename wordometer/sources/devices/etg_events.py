@@ -30,9 +30,9 @@ def recognise(file: File) -> File | None:
     table = etg_folder.event_table(file)
     if table is None:
         return None
+    date = table.fact("Date")
     for other in file.folder.holding(r".*\.(txt|csv|tsv)"):
-        samples = etg_folder.sample_table(other) if other.is_file() else None
-        if samples and not etg_folder.event_table(other) and _is_same_run(table, samples):
+        if other.is_file() and _is_same_run(file, date, other) and not etg_folder.event_table(other):
             return other
     return file
 
@@ -58,10 +58,12 @@ def _table(file: File) -> Table:
     return open_table(file, _KIND, *_SPAN, *_PLACE)
 
 
-def _is_same_run(events: Table, samples: Table) -> bool:
-    date = events.fact("Date")
-    is_same_date = date and "0001" not in date and date == samples.fact("Date", "Recorded On")
-    return bool(is_same_date) or etg_folder.run_of(events.file.name) == etg_folder.run_of(samples.file.name)
+def _is_same_run(events: File, date: str, other: File) -> bool:
+    """A folder may hold hundreds of exports, so the other is parsed only if it could be."""
+    if etg_folder.run_of(events.name) == etg_folder.run_of(other.name):
+        return etg_folder.sample_table(other) is not None
+    samples = date and "0001" not in date and date in other.head and etg_folder.sample_table(other)
+    return isinstance(samples, Table) and date == samples.fact("Date", "Recorded On")
 
 
 def _events(table: Table) -> Floats:
@@ -84,7 +86,7 @@ def _parsed(rows: Rows, eye: str) -> Floats:
     events[is_fixation, 2:4] = rows[is_fixation].pairs(_PLACE).clip(-MAX_PX, MAX_PX)
     events[:, 4] = is_blink
     events = events[np.isfinite(events[:, :2]).all(axis=1)]
-    return events[(events[:, 0] < events[:, 1]) & (events[:, 1] < events[:, 0] + MAX_EVENT_S)]
+    return np.asarray(events[(events[:, 0] < events[:, 1]) & (events[:, 1] < events[:, 0] + MAX_EVENT_S)])
 
 
 def _samples(events: Floats, clips: tuple[Clip, ...]) -> Iterator[Samples]:

@@ -118,7 +118,7 @@ def _calibrated_lens(file: File, size_px: Size) -> Lens | None:
         k1, k2, k3, p1, p2 = map(
             float, f"{facts['RadialDistortion']} {facts['TangentialDistortion']}".split()
         )
-        matrix = [[lens.focal_px[0], 0, cx], [0, lens.focal_px[1], cy], [0, 0, 1]]
+        matrix = np.array([[lens.focal_px[0], 0, cx], [0, lens.focal_px[1], cy], [0, 0, 1]])
         return Lens.calibrated(lens.size_px, matrix, [k1, k2, p1, p2, k3]).resized(size_px)
     except (KeyError, ValueError, ArithmeticError):
         return None

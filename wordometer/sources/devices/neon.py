@@ -9,7 +9,7 @@ import numpy as np
 
 from wordometer.arrays import Bools, Floats
 from wordometer.sources.capture import UNIX_EPOCH, VIDEO_SUFFIX, Capture, Clip, Samples
-from wordometer.sources.files import MAX_WHOLE_BYTES, File
+from wordometer.sources.files import MAX_ARRAY_BYTES, File
 from wordometer.sources.lens import Lens
 
 FORMAT = "Pupil Labs Neon native recording"
@@ -57,8 +57,8 @@ def _whole(data: bytes, dtype: np.dtype | str) -> np.ndarray:
 
 
 def _stamps_s(file: File) -> Floats:
-    with file.open(MAX_WHOLE_BYTES) as stream:
-        return _whole(stream.read(), "<i8") / 1e9
+    with file.open(MAX_ARRAY_BYTES) as stream:
+        return np.asarray(_whole(stream.read(), "<i8") / 1e9)
 
 
 def _samples(part: File, blinks_s: Floats, clips: tuple[Clip, ...]) -> Iterator[Samples]:
@@ -83,19 +83,19 @@ def _blinks_s(folder: File) -> Floats:
     """(n, 2): the start and end of each blink in order, after one that ended before all time."""
     spans_s = [np.full((1, 2), -np.inf)]
     for file in folder.holding(r"blinks ps\d+\.raw"):
-        with file.open(MAX_WHOLE_BYTES) as stream:
+        with file.open(MAX_ARRAY_BYTES) as stream:
             blinks = _whole(stream.read(), _BLINK)
         spans_s.append(np.column_stack([blinks["start_ns"], blinks["end_ns"]]) / 1e9)
     return np.unique(np.concatenate(spans_s), axis=0)
 
 
 def _is_blink(time_s: Floats, blinks_s: Floats) -> Bools:
-    return time_s <= blinks_s[np.searchsorted(blinks_s[:, 0], time_s, "right") - 1, 1]
+    return np.asarray(time_s <= blinks_s[np.searchsorted(blinks_s[:, 0], time_s, "right") - 1, 1])
 
 
 def _lens(file: File) -> Lens:
     if not file.is_file():
         return TYPICAL_LENS
-    with file.open(MAX_WHOLE_BYTES) as stream:
+    with file.open(MAX_ARRAY_BYTES) as stream:
         numbers = np.frombuffer(stream.read(), "<f8", 9 + 8, _CALIBRATION_OFFSET)
         return Lens.calibrated(TYPICAL_LENS.size_px, numbers[:9], numbers[9:])
