@@ -2,24 +2,22 @@
 
 python -m benchmarks.history [HOME] [--years 10]
 
-Filling ten years takes some minutes. A HOME that has a log already is measured as it is.
-The reading has no scanpaths, which no view looks at.
+Filling ten years takes a minute or two. A HOME that has a log already is measured as it is. To be quick,
+past reading is logged a page at a time and without scanpaths, which gives the views the same rows to read.
 """
 
 import argparse
-import os
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 from benchmarks.report import table
+from benchmarks.timing import run_command
 from docs_db.page import Document, PageId
 from wordometer.home import Home
 from wordometer.log.database import open_log, read_log
@@ -39,21 +37,22 @@ def pages(rng: random.Random) -> Iterator[tuple[Document, PageId]]:
         yield from ((book, PageId(book.digest, page)) for page in range(1, length + 1))
 
 
-def sitting(shelf: Iterator[tuple[Document, PageId]], rng: random.Random) -> Tally:
-    """About 10,000 words: pages a line at a time, with one line of each reread, and then a screen."""
-    passages, books, now_s = [], set(), 0.0
+def sitting(shelf: Iterator[tuple[Document, PageId]], rng: random.Random, now_s: float, lines: int) -> Tally:
+    """About 10,000 words: pages in passages of so many `lines`, and then a screen."""
+    passages, books, began_s = [], set(), now_s
     for _ in range(rng.randint(10, 50)):
         book, page = next(shelf)
         books.add(book)
-        for line in sorted([*range(LINES_A_PAGE), rng.randrange(LINES_A_PAGE)]):
+        for line in range(0, LINES_A_PAGE, lines):
+            end_s = now_s + lines * LINE_S
             passages.append(
-                Passage(now_s, now_s + LINE_S, WORDS_A_LINE, "aligned", "m", page, line * WORDS_A_LINE)
+                Passage(now_s, end_s, lines * WORDS_A_LINE, "aligned", "m", page, line * WORDS_A_LINE)
             )
-            now_s += LINE_S
+            now_s = end_s
     for _ in range(rng.randint(0, 10)):
         passages.append(Passage(now_s, now_s + 60, rng.randint(150, 280), "print", "m"))
         now_s += 60
-    return Tally(now_s, ((0, now_s),), tuple(passages), (), frozenset(books), now_s)
+    return Tally(now_s, ((began_s, now_s),), tuple(passages), (), frozenset(books), now_s - began_s)
 
 
 def save(home: Home, start: datetime, tally: Tally) -> Origin:
@@ -68,28 +67,19 @@ def fill(home: Home, days: int) -> None:
     rng = random.Random(0)
     shelf, today = pages(rng), datetime.now().astimezone().replace(hour=0, minute=0, second=0, microsecond=0)
     for ago in reversed(range(days)):
-        for hour in (7, 13, 21):
-            save(
-                home, today + timedelta(days=-ago, hours=hour, minutes=rng.randrange(60)), sitting(shelf, rng)
-            )
+        sittings = [sitting(shelf, rng, 3600 * (hour + rng.random()), LINES_A_PAGE) for hour in (0, 6, 14)]
+        save(home, today + timedelta(days=-ago, hours=7), Tally.joined(sittings))
 
 
 def command_s(home: Home, words: str) -> float:
     """The CPU time of the whole process: the median of five runs."""
-    environment, times = os.environ | {"WORDOMETER_HOME": str(home.root)}, []
-    for _ in range(5):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        line = [sys.executable, "-m", "wordometer", *words.split()]
-        subprocess.run(line, env=environment, check=True, stdout=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return sorted(times)[2]
+    return median(run_command(home, *words.split()).cpu_s for _ in range(5))
 
 
 def saving_s(home: Home) -> float:
     """The CPU time to log one more sitting, which is then taken out again: the least of five."""
     rng, times = random.Random(1), []
-    tally = sitting(pages(rng), rng)
+    tally = sitting(pages(rng), rng, 0, 1)
     for _ in range(5):
         before = time.process_time()
         origin = save(home, datetime.now(UTC) + timedelta(days=1), tally)
@@ -102,12 +92,11 @@ def saving_s(home: Home) -> float:
 def measure(home: Home, empty: Home) -> None:
     with read_log(home) as log:
         days, words = log.execute("select count(*), sum(words) from daily_totals").fetchone()
-    size_mb = home.log.stat().st_size / 1e6
     rows: list[list[object]] = [
         [view, command_s(empty, view), command_s(home, view), TARGET_S] for view in VIEWS
     ]
     rows.append(["saving a sitting", saving_s(empty), saving_s(home), "as when empty"])
-    title = f"CPU seconds, simulated: {days:,} days, {words:,} words, {size_mb:,.0f} MB"
+    title = f"CPU seconds, simulated: {days:,} days, {words:,} words"
     table(title, ["Work", "Empty log", "This log", "Target"], rows)
 
 

@@ -95,6 +95,12 @@ def test_a_home_from_a_newer_release_is_refused_untouched(home, run, logged):
     assert {path: path.read_bytes() for path in home.root.rglob("*.sqlite")} == before
 
 
+def test_the_daemon_does_not_start_in_a_home_from_a_newer_release(home, wordometer, logged):
+    sql(home.log, "pragma user_version = 999")
+    assert "newer Wordometer" in wordometer("daemon", status=1).stderr
+    assert not home.daemon.exists()
+
+
 def test_a_home_is_kept_from_every_version():
     assert len(KEPT_HOMES) == len(schema.MIGRATIONS)
 

@@ -16,6 +16,7 @@ from wordometer.daemon.journal import Trouble, note, open_journal
 from wordometer.daemon.service import ping_watchdog
 from wordometer.daemon.state import clear_state, is_paused, sole_daemon
 from wordometer.home import Home
+from wordometer.log.database import refuse_newer
 
 TEND_S, LOOK_S = 1, 4
 BACK_UP_S = 3600  # the first of each day makes the backup, and the others retry it
@@ -28,6 +29,7 @@ def run_daemon(home: Home) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     open_journal()
+    refuse_newer(home)
     with sole_daemon(home):
         for left_by_the_last_daemon in "signal", "trouble-*":
             clear_state(home, left_by_the_last_daemon)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from wordometer.home import Home
 from wordometer.log import schema
 from wordometer.log.backups import back_up, backups_in
-from wordometer.log.errors import LogError
+from wordometer.log.errors import LogError, NewerLog
 from wordometer.log.files import connected, draft
 
 if TYPE_CHECKING:
@@ -76,6 +76,18 @@ def has_log(home: Home) -> bool:
             f"to start afresh, move {home.backups} away."
         )
     return False
+
+
+def refuse_newer(home: Home) -> None:
+    """For work that changes a home without opening its log. Any other trouble with the log is passed over."""
+    try:
+        with connected(home.log) as log:
+            log.execute("begin")
+            schema.version_of(log, home.log)
+    except NewerLog:
+        raise
+    except LogError:
+        pass
 
 
 def _create(home: Home) -> None:

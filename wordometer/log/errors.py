@@ -22,6 +22,10 @@ class LogError(WordometerError):
     """The log's own trouble: the same work may succeed once it is mended."""
 
 
+class NewerLog(LogError):
+    """Only a later release may touch this home."""
+
+
 class DamagedLog(LogError):
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(path, cause)  # as given, so that it can cross to another process

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from wordometer.log.errors import DamagedLog, LogError
+from wordometer.log.errors import DamagedLog, NewerLog
 
 APPLICATION_ID = int.from_bytes(b"Word")
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
@@ -24,7 +24,7 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
     if application != APPLICATION_ID:
         raise DamagedLog(path, "it holds no reading log")
     if version > len(MIGRATIONS):
-        raise LogError(f"{path} is from a newer Wordometer and was left as it is. Upgrade to open it.")
+        raise NewerLog(f"{path} is from a newer Wordometer and was left as it is. Upgrade to open it.")
     if path.stat().st_size < size:
         raise DamagedLog(path, "it is cut short")
     return int(version)
