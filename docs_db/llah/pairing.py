@@ -21,6 +21,7 @@ _REACH_ERROR_PX, _REACH_ERROR_SHARE = 1.5, 0.12  # blur lengthens a blob; a curl
 _DRIFT_PX, _DRIFT_SHARE = 1.5, 0.07  # how a warp's error may differ between neighbours, by their distance
 _NEIGHBOURS, _SECONDERS = 6, 2
 _ROUNDS, _STILL_GROWING = 12, 1.02  # most pages take three or four rounds
+_NEARLY_ALL = 0.8  # of the blobs; the rest have split or joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +34,25 @@ class Pairs:
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """The picture's blobs that fall on the sheet, in its pixels, and which of them the page has too."""
+    """The picture's blobs that fall on the sheet, in its pixels, and which of them the page has too.
+
+    `place` is that of the point that was asked about.
+    """
 
     printed: Print
     warp: Warp
-    pairs: Pairs
+    place: complex
     blobs: Blobs
     paired: Bools
     paired_neighbours: Ints
 
+    @property
+    def off_page_px(self) -> float:
+        return float(self.printed.off_page_px(np.array([self.place]))[0])
 
-def consistent(guesses: Pairs, zoom: float) -> Pairs | None:
-    """Those that agree on one way for the page to lie, if a camera could have seen it so."""
+
+def agreed_warp(guesses: Pairs, printed: Print, zoom: float) -> Warp | None:
+    """The way for the page to lie that most guesses agree on, if a camera could have seen it so."""
     if len(guesses.scene) < _FEWEST_PAIRS:
         return None
     affine, mask = cv2.estimateAffine2D(
@@ -61,22 +69,22 @@ def consistent(guesses: Pairs, zoom: float) -> Pairs | None:
     if most > _MOST_SQUASH * least or not _MOST_RESCALE**-2 < np.linalg.det(linear) < _MOST_RESCALE**2:
         return None
     agreeing = mask.ravel() > 0
-    return Pairs(guesses.scene[agreeing], guesses.page[agreeing])
+    return Warp.fitted(guesses.scene[agreeing], guesses.page[agreeing], printed.size_px)
 
 
-def pair_up(seen: Blobs, printed: Print, pairs: Pairs) -> Pairing | None:
-    """None if the page is plainly another.
+def pair_up(seen: Blobs, at: complex, printed: Print, warp: Warp) -> Pairing | None:
+    """None if the page is plainly another. `warp` need be right only for a few blobs.
 
-    Each round fits a warp to the pairs and looks for every blob's twin. A twin may lie well off its
+    Each round looks for every blob's twin and fits the warp to them. A twin may lie well off its
     expected place, beyond a fold say, but is believed only if those of its neighbours are off alike.
     """
     if len(seen) <= _NEIGHBOURS:
         return None
     around = neighbours(seen, np.arange(len(seen)), _NEIGHBOURS)
-    count = 0
+    points = np.append(seen.centre, at)
+    places, count = warp(points), 0
     for _ in range(_ROUNDS):
-        warp = Warp.fitted(pairs.scene, pairs.page, printed.size_px)
-        mapped = Blobs(warp(seen.centre), seen.projected(warp.homography).reach, seen.area)
+        mapped = Blobs(places[:-1], seen.projected(warp.homography).reach, seen.area)
         twin = most_alike(mapped, printed.blobs)
         twins = printed.blobs[twin]
         miss, reach = twins.centre - mapped.centre, abs(mapped.reach)
@@ -85,11 +93,19 @@ def pair_up(seen: Blobs, printed: Print, pairs: Pairs) -> Pairing | None:
         drift_px = _DRIFT_PX + _DRIFT_SHARE * abs(mapped.centre[around] - mapped.centre[:, None])
         seconders = (alike[around] & (abs(miss[around] - miss[:, None]) < drift_px)).sum(1)
         believed = alike & (seconders >= _SECONDERS)
-        pairs = Pairs(seen.centre[believed], twins.centre[believed])
         before, count = count, np.count_nonzero(np.bincount(twin[believed]))
         if count < _FEWEST_PAIRS:
             return None
-        if count <= _STILL_GROWING * before:
+        warp = Warp.fitted(seen.centre[believed], twins.centre[believed], printed.size_px)
+        places = warp(points)
+        if count <= _STILL_GROWING * before or count >= _NEARLY_ALL * on_sheet.sum():
             break
-    paired = alike & (abs(miss) < _PAIRED_PX)
-    return Pairing(printed, warp, pairs, mapped[on_sheet], paired[on_sheet], paired[around].sum(1)[on_sheet])
+    paired = alike & (abs(twins.centre - places[:-1]) < _PAIRED_PX)
+    return Pairing(
+        printed,
+        warp,
+        complex(places[-1]),
+        mapped[on_sheet],
+        paired[on_sheet],
+        paired[around].sum(1)[on_sheet],
+    )

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 
 from docs_db.arrays import Image
-from docs_db.llah.pairing import consistent, pair_up
+from docs_db.llah.pairing import agreed_warp, pair_up
 from docs_db.llah.sighting import Sighting
 from docs_db.llah.snapshot import Snapshot
-from docs_db.llah.verdict import is_certain, is_convincing, is_promising, off_page_px
+from docs_db.llah.verdict import is_certain, is_convincing, is_promising
 from docs_db.llah.view import View, views
 from docs_db.llah.voting import vote
 from docs_db.page import PageId
@@ -46,15 +46,15 @@ def _finds(image: Image, at: complex, view: View, snapshot: Snapshot, near: Page
         if candidate.votes < fewest_votes:
             return
         page, printed = snapshot.page(candidate.slot)
-        pairs = consistent(candidate.pairs(seen, printed), view.zoom)
-        pairing = pairs and pair_up(seen, printed, pairs)
-        if not (pairing and is_promising(pairing, at)):
+        warp = agreed_warp(candidate.pairs(seen, printed), printed, view.zoom)
+        pairing = warp and pair_up(seen, at, printed, warp)
+        if not (pairing and is_promising(pairing)):
             continue
         merit = pairing.paired.sum() * (1 + _FAVOUR_PAIRS * closeness(np.array([candidate.slot]))[0])
-        if not is_certain(pairing, at):
+        if not is_certain(pairing):
             straight = view.straightened(image, pairing.warp.homography, 0, printed.size_px)
-            pairing = pair_up(straight, printed, pairing.pairs)
-        if pairing and is_convincing(pairing, at):
-            on_page = off_page_px(pairing, at) == 0
+            pairing = pair_up(straight, at, printed, pairing.warp)
+        if pairing and is_convincing(pairing):
+            on_page = pairing.off_page_px == 0
             fewest_votes = max(fewest_votes, on_page * _RIVAL_VOTES * candidate.votes)
             yield _Find(Sighting(page, printed, pairing.warp, view), on_page, merit)

@@ -20,33 +20,29 @@ _SURE_SHARE, _SURE_FOREIGN, _SURE_COVER = 0.7, 0.02, 0.3
 _JUST_OFF_PX = 45  # three lines, as far as gaze errs
 
 
-def is_promising(pairing: Pairing, at: complex) -> bool:
+def is_promising(pairing: Pairing) -> bool:
     """Worth a closer look."""
-    return bool(pairing.paired.sum() >= _PROMISING_PAIRS and off_page_px(pairing, at) < _JUST_OFF_PX)
+    return bool(pairing.paired.sum() >= _PROMISING_PAIRS and pairing.off_page_px < _JUST_OFF_PX)
 
 
-def is_certain(pairing: Pairing, at: complex) -> bool:
+def is_certain(pairing: Pairing) -> bool:
     """So much of the page fits so well that no closer look is needed."""
     pairs = pairing.paired.sum()
-    return is_convincing(pairing, at) and bool(
+    return is_convincing(pairing) and bool(
         pairs >= _SURE_SHARE * len(pairing.paired)
         and pairs >= _SURE_COVER * len(pairing.printed.blobs)
         and _foreign(pairing).sum() <= _SURE_FOREIGN * pairs
     )
 
 
-def is_convincing(pairing: Pairing, at: complex) -> bool:
+def is_convincing(pairing: Pairing) -> bool:
     """This is the page, the point is on it or only just off, and no other print lies over it there."""
     pairs = pairing.paired.sum()
-    if pairs < max(_FEWEST_PAIRS, _LEAST_SHARE * len(pairing.paired)) or not is_promising(pairing, at):
+    if pairs < max(_FEWEST_PAIRS, _LEAST_SHARE * len(pairing.paired)) or not is_promising(pairing):
         return False
     foreign = _foreign(pairing)
-    at_hand = np.argsort(abs(pairing.blobs.centre - pairing.warp.place(at)))[:_AT_HAND]
+    at_hand = np.argsort(abs(pairing.blobs.centre - pairing.place))[:_AT_HAND]
     return bool(foreign.sum() <= _MOST_FOREIGN * pairs and foreign[at_hand].mean() < 0.5)
-
-
-def off_page_px(pairing: Pairing, at: complex) -> float:
-    return float(pairing.printed.off_page_px(pairing.warp(np.array([at])))[0])
 
 
 def _foreign(pairing: Pairing) -> Bools:

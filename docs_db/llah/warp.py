@@ -39,8 +39,9 @@ class Warp:
         flat = projected(self.homography, scene)
         return flat + as_points(_terms(flat, self.size_px) @ self.bend)
 
-    def place(self, point: complex) -> complex:
-        return complex(self(np.array([point]))[0])
+    def flat_and_shifted(self, shift_px: complex) -> "Warp":
+        shifting = np.array([[1, 0, shift_px.real], [0, 1, shift_px.imag], [0, 0, 1]])
+        return Warp(shifting @ self.homography, self.size_px, np.zeros_like(self.bend))
 
 
 def _flat_fit(scene: Points, page: Points) -> Floats:
