@@ -30,6 +30,7 @@ PITCH_LETTERS = 3.0
 WORD_LETTERS = 5.6  # with its space, in Pride and Prejudice
 NOISE_DEG, BLINKS_A_MINUTE, BLINK_S = (0.04, 0.3), (4, 40), 0.17
 SHRINKAGE = 0.015  # 32 readers tell the correlations only roughly; best on readers held out
+CHILD_ZOOM = 1.25  # children's books are set larger, on pages no wider
 CHILD_WEIGHT = 0.3  # half of carr2022 are children, and fewer wearers are
 
 
@@ -62,15 +63,15 @@ def _log_rates(trial: Trial, rng: Generator) -> Iterator[Floats]:
 
 def readings(trial: Trial, rng: Generator) -> Iterator[tuple[Fixations, float]]:
     """This reader's fixations on texts that are set in different ways, and the words of each."""
-    passes = list(_passes(trial))
+    passes, zoom = list(_passes(trial)), CHILD_ZOOM if trial.child else 1.0
     for _ in range(TEXTS_A_READER):
-        width = np.clip(_drawn(LINE_LETTERS, rng), 30, 130)
+        width = np.clip(_drawn(LINE_LETTERS, rng) / zoom, 30, 130)
         shares = np.where(rng.random(LINES_A_TEXT) < SHORT_LINES, rng.uniform(0.1, 1, LINES_A_TEXT), 1)
         lines = [_spliced(passes, width * share, rng) for share in shares]
         letters = np.concatenate(
             [np.c_[x[:, 0], np.full(len(x), PITCH_LETTERS * n)] for n, x in enumerate(lines)]
         )
-        path = path_through(letters * _drawn(LETTER_DEG, rng), np.concatenate(lines)[:, 1])
+        path = path_through(letters * zoom * _drawn(LETTER_DEG, rng), np.concatenate(lines)[:, 1])
         yield fixations_in(_recorded(path, rng)), width * shares.sum() / WORD_LETTERS
 
 

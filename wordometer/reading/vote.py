@@ -8,16 +8,19 @@ from scipy.optimize import minimize
 
 from wordometer.arrays import Bools, Floats
 from wordometer.gaze.events import Fixations
+from wordometer.reading.bouts import READING_SHARE
 from wordometer.reading.combined import Combined
 
 Labelled = Sequence[tuple[Fixations, Bools]]
 
-READING_SHARE = 0.2  # Of the time in glasses, whatever its share of the data: the odds must suit a real day.
 FIRMNESS = 3.0  # Changing a weight by 1 has to be worth this much log likelihood: a few wrong fixations.
 
 
 def with_fitted_vote(detector: Combined, labelled: Labelled) -> Combined:
-    """Logistic regression that leans towards the detector's present vote, for when data is scarce."""
+    """Logistic regression that leans towards the detector's present vote, for when data is scarce.
+
+    Reading weighs as much as in a real day, whatever its share of the data.
+    """
     evidence = np.concatenate([detector.evidence(fixations) for fixations, _ in labelled])
     reading = np.concatenate([reading for _, reading in labelled])
     weight = np.where(reading, READING_SHARE / reading.mean(), (1 - READING_SHARE) / (~reading).mean())

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from wordometer.counting.estimated.by_gaze import bouts, count_by_gaze
+from wordometer.counting.estimated.by_gaze import count_by_gaze
 from wordometer.counting.estimated.on_print import count_on_print
 from wordometer.counting.estimated.rates import Rates
 from wordometer.counting.estimated.stay import Estimate, Stay
+from wordometer.reading.bouts import each_bout, in_bouts
 from wordometer.tally import Passage
 
 _LEAST_AGREEMENT = 0.5  # lines that explain less of what looks like reading were made out wrongly
@@ -14,16 +15,14 @@ _LEAST_AGREEMENT = 0.5  # lines that explain less of what looks like reading wer
 def estimate(stay: Stay, rates: Rates) -> Estimate:
     """No fixation counts both ways, and gaze that only looks like reading, on no print, counts nothing."""
     blank = stay.filmed & np.array([glimpse is None for glimpse in stay.glimpses], bool)
-    reading = np.where(blank, 0.0, stay.reading)
-    free = np.ones(len(reading), bool)
+    reading, free = np.zeros(len(blank)), in_bouts(stay.fixations, stay.reading)
     passages: list[Passage] = []
     for rows, count in count_on_print(stay):
         if count.reading.sum() >= _LEAST_AGREEMENT * stay.reading[rows].sum():
             reading[rows], free[rows] = count.reading, False
             passages += count.passages
-    for bout in bouts(stay.fixations, stay.reading, free):
+    for bout in each_bout(stay.fixations, free):
         if 2 * blank[bout].sum() <= stay.filmed[bout].sum():
             passages += count_by_gaze(stay.fixations[bout], rates)
-        else:
-            reading[bout] = 0.0
+            reading[bout] = 1.0
     return Estimate(tuple(sorted(passages, key=lambda passage: passage.start_s)), reading)

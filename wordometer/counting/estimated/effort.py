@@ -16,6 +16,7 @@ PACE = slice(3)
 _LONGEST_STEP_S = 1.5  # any longer on one place is thought, not reading
 _LONGEST_STEP, _LONGEST_STEP_SHARE = 2.5, 0.25  # of a typical step, or of a line: more is a jump
 _UNDERSHOOTS = 3  # corrections that may follow a return sweep
+_SURE_SWEEP, _AT_THE_MARGIN = 0.7, 0.15  # of a line; hardly any regression is longer than the first
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def effort_of(fixations: Fixations) -> Effort | None:
     way = direction(fixations.deg[:, 0])
     along, saccades = way * fixations.deg[:, 0], way * saccades_into(fixations)[:, 0]
     width_deg, steps = _line_width(along), saccades[saccades > SMALLEST_DEG]
-    sweeps = return_sweeps(along, width_deg)
+    sweeps = _line_starts(along, width_deg)
     if not len(sweeps) or not len(steps):
         return None
     longest_deg = max(_LONGEST_STEP * float(np.median(steps)), _LONGEST_STEP_SHARE * width_deg)
@@ -61,6 +62,17 @@ def _line_width(along: Floats) -> float:
         return np.inf
     back = back.clip(max=np.sort(back)[-2:][0])
     return float(np.quantile(back, 0.5, weights=back**2, method="inverted_cdf"))
+
+
+def _line_starts(along: Floats, width_deg: float) -> Ints:
+    """A short way back starts a line only if it reaches the margin, which the long ones show."""
+    sweeps = return_sweeps(along, width_deg)
+    launch = along.take(sweeps[:, None] - np.arange(1, _UNDERSHOOTS + 1), mode="clip").max(1)
+    landing = along.take(sweeps[:, None] + np.arange(_UNDERSHOOTS + 1), mode="clip").min(1)
+    long = launch - landing > _SURE_SWEEP * width_deg
+    if not long.any():
+        return sweeps
+    return sweeps[landing - np.interp(sweeps, sweeps[long], landing[long]) < _AT_THE_MARGIN * width_deg]
 
 
 def _new_ground(along: Floats) -> Floats:
