@@ -15,6 +15,7 @@ MAX_CONTENTS_BYTES = 300 * MAX_ARCHIVE_FILES
 MAX_DEPTH = 16  # Tobii's cards, the deepest, have six levels of folders.
 
 _SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_ENTRY = b"PK\x01\x02"  # Starts each entry in the table of contents.
 _DOCUMENTS = (".xlsx", ".ods", ".docx", ".odt", ".pptx", ".epub", ".npz")  # These are zips too.
 
 
@@ -54,7 +55,7 @@ def _open_zip(file: File, stack: ExitStack) -> zipfile.ZipFile:
     stream.is_listed = True
     members = zipped.infolist()
     unpacked_bytes = sum(member.file_size for member in members)
-    if len(members) > MAX_ARCHIVE_FILES or unpacked_bytes > MAX_ARCHIVE_BYTES:
+    if unpacked_bytes > MAX_ARCHIVE_BYTES:
         raise _over_limit(file)
     if packs_too_well(unpacked_bytes, file.size):
         raise file.error(
@@ -71,11 +72,13 @@ def _over_limit(file: File) -> WordometerError:
 
 
 class _Guarded(io.BufferedReader):
-    """`zipfile` reads a table of contents at once and whatever its size, before it can be counted."""
+    """`zipfile` reads a table of contents at once and whatever its size, so it is checked on the way."""
 
     is_listed = False
 
     def read(self, size: int | None = -1) -> bytes:
-        if not self.is_listed and (size or 0) > MAX_CONTENTS_BYTES:
+        if self.is_listed:
+            return super().read(size)
+        if (size or 0) > MAX_CONTENTS_BYTES or (data := super().read(size)).count(_ENTRY) > MAX_ARCHIVE_FILES:
             raise _over_limit(File(Path(self.name)))
-        return super().read(size)
+        return data
