@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from docs_db.arrays import Floats, Image, Ints
@@ -79,7 +80,8 @@ class Features:
 def describe(render: Callable[[float], Image], page: Page) -> Features:
     """`render` draws the page in grey, at a given number of pixels to the millimetre."""
     px_per_mm = min(_TYPE_PX / _type_mm(page), _LONGEST_SIDE_PX / max(page.width_mm, page.height_mm))
-    image = render(px_per_mm)
+    # Drawn at this size, a hairline would be as dark as a word, and letters would snap to whole pixels.
+    image = np.asarray(cv2.resize(render(2 * px_per_mm), None, fx=0.5, fy=0.5), np.uint8)
     size_px = complex(page.width_mm, page.height_mm) * px_per_mm
     packed = Print(size_px, px_per_mm, *_blobs_of_every_blur(image)).packed()
     stored = Print.unpacked(packed)  # rounded as a search will see it

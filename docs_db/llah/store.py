@@ -22,7 +22,7 @@ from docs_db.llah.snapshot import Snapshot, slots_of_document
 _VERSION = 1  # rises with any change to the blobs, the keys or these files
 _SCHEMA = (
     "create table documents (digest text primary key, first_slot integer not null, pages integer not null)",
-    "create table pages (slot integer primary key, digest text not null, number integer not null, print blob)",
+    "create table pages (slot integer primary key, digest text, number integer, print blob)",
     "create table runs (first_slot integer primary key, file text, entries integer, checksum integer)",
     f"pragma user_version = {_VERSION}",
 )
