@@ -48,7 +48,7 @@ def _whole_words(row: list[tuple[float, float, str, bool]], em: float) -> list[t
         reach = words[-1][1] if words else -cmath.inf
         if text == last_text and start - last_start < OVERPRINT_EM * em:
             continue
-        touching = end <= reach if ended else start - reach < TOUCHING_EM * em
+        touching = (end if ended else start) - reach < TOUCHING_EM * em
         if touching and is_word(text, opens_line=False) and is_word(last_text, opens_line=False):
             words[-1] = (words[-1][0], max(reach, end), words[-1][2] + text)
         else:
