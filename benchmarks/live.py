@@ -81,7 +81,9 @@ def streamed(books: Home, recording: Path, make_standin: Callable[[Show], StandI
     return [imported, words, apart, np.median(delays_s), max(delays_s), 100 * cpu_share, peak_mb]
 
 
-def _watch_while_playing(home: Home, pid: int, show: Show, standin: StandIn) -> tuple[float, float, dict[Word, float]]:
+def _watch_while_playing(
+    home: Home, pid: int, show: Show, standin: StandIn
+) -> tuple[float, float, dict[Word, float]]:
     """The daemon's share of a core, its peak memory, and when each word reached the log."""
     eventually(lambda: standin.listeners() == 2)
     logged_s: dict[Word, float] = {}

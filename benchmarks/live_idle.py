@@ -8,11 +8,12 @@ from pathlib import Path
 from benchmarks.live_setup import daemon_in
 from benchmarks.report import table
 from tests.daemon import processes
+from tests.daemon.waiting import eventually
 from wordometer.daemon.arrivals import find_arrivals
 from wordometer.daemon.errands import survey
 from wordometer.daemon.glasses import remember_glasses
 from wordometer.daemon.journal import timestamp
-from wordometer.daemon.ledger import Receipt, write_ledger
+from wordometer.daemon.ledger import Receipt, read_ledger, write_ledger
 from wordometer.daemon.watch import RECENT_S, Watch
 from wordometer.home import Home
 from wordometer.sources.live.devices import Glasses
@@ -34,8 +35,20 @@ def measure() -> None:
             (home.root.name, 100 * (processes.cpu_s(pid) - cpu_s) / MEASURED_S, processes.memory_mb(pid))
             for home, pid, cpu_s in zip(homes, pids, before_s, strict=True)
         ]
+        waits_s = [_wait_for_an_import_s(home) for home in homes]
     title = f"The idle daemon; a full inbox has {OLD_RECORDINGS} stand-ins for recordings"
-    table(title, ["Home", "CPU % (0.5)", "MB"], rows)
+    columns = ["Home", "CPU % (0.5)", "MB", "Seconds until a new file is imported (30)"]
+    table(title, columns, [(*row, wait_s) for row, wait_s in zip(rows, waits_s, strict=True)])
+
+
+def _wait_for_an_import_s(home: Home) -> float:
+    """From the end of a copy to the end of its import."""
+    (home.inbox / "new.csv").write_text(
+        "time_s,x_deg,y_deg\n" + "".join(f"{n / 60},0,0\n" for n in range(600))
+    )
+    copied_s = time.monotonic()
+    eventually(lambda: "new.csv" in read_ledger(home))
+    return time.monotonic() - copied_s
 
 
 def _fill(home: Home) -> None:

@@ -27,6 +27,8 @@ _PIECE_BYTES = 1400
 class Neon:
     """`first_frame` holds the H.264 parameters, which a phone sends only when describing the stream."""
 
+    eyes_apart_px = 0  # if not, it sends the gaze of each eye
+
     def __init__(self, first_frame: bytes = b"", serial: str = "123456", lens: Lens = TYPICAL_LENS) -> None:
         self.serial, self.lens, self.epoch_s = serial, lens, time.time()
         self._parameters = [unit for unit in _units(first_frame) if unit[0] & 31 in (7, 8)]
@@ -46,7 +48,9 @@ class Neon:
 
     def send_gaze(self, time_s: float, gaze_px: Floats) -> None:
         worn = np.isfinite(gaze_px).all()
-        self._send("gaze", time_s, struct.pack("!ffB", *(gaze_px if worn else (800, 600)), 255 * worn))
+        x, y = gaze_px if worn else (800, 600)
+        right = struct.pack("!ff", x - self.eyes_apart_px / 2, y) if self.eyes_apart_px else b""
+        self._send("gaze", time_s, struct.pack("!ffB", x + self.eyes_apart_px / 2, y, 255 * worn) + right)
 
     def send_video(self, time_s: float, data: bytes) -> None:
         """In fragments, as RFC 6184 section 5.8 cuts them."""

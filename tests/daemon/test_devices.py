@@ -62,12 +62,14 @@ def test_an_etg_gives_its_gaze_and_its_video(video):
     assert np.abs(frame.image.astype(int) - image).mean() < 15
 
 
-def test_a_neon_gives_every_gaze_sample_through_its_own_lens_and_its_video():
+@pytest.mark.parametrize("eyes_apart_px", [0, 40])
+def test_a_neon_gives_every_gaze_sample_through_its_own_lens_and_its_video(eyes_apart_px):
     image = stripes(1200, 1600) + np.random.default_rng(0).integers(0, 40, (1200, 1), np.uint8)
     video = h264([image] * 15, np.arange(15) / 30)
     show = steady(LENS.to_px(np.array([[25.0, -10]]))[0], 200, 1, video)
     show.gaze_px[100] = np.nan
     with closing(Neon(video[0][1], lens=LENS)) as standin:
+        standin.eyes_apart_px = eyes_apart_px
         gaze, frame = received(find_one("neon", standin.address, None), standin, show)
     assert gaze.time_s[:150] == pytest.approx(show.time_s[:150], abs=1e-4)
     assert gaze.deg[0] == pytest.approx([25, -10], abs=0.01)

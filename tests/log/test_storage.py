@@ -178,6 +178,8 @@ def test_a_backup_moves_the_history_and_settings_to_a_new_machine(home, run, log
 
 def test_doctor_finds_totals_that_disagree_and_mends_them(home, run, logged):
     sql(home.log, "update daily_totals set words = 7")
-    assert "--rebuild-totals" in run("doctor", status=1).stdout
+    shown = run("doctor", status=1).stdout
+    assert "`wordometer doctor --rebuild-totals`" in shown
+    assert all(len(line) <= 80 or " " not in line.strip() for line in shown.splitlines())
     run("doctor", "--rebuild-totals")
     assert words(home) == 100

@@ -1,3 +1,5 @@
+"""`wordometer connect`."""
+
 from dataclasses import asdict, replace
 
 import click

@@ -1,3 +1,5 @@
+"""`wordometer daemon`."""
+
 import click
 
 from wordometer.home import Home

@@ -24,6 +24,7 @@ def command(home: Home, rebuild_index: bool, rebuild_totals: bool, as_json: bool
       wordometer doctor --rebuild-index
     """
     from docs_db.library import Library
+    from wordometer.cli.views.notes import say_beside
     from wordometer.doctor import examine
     from wordometer.log.database import has_log, open_log
     from wordometer.log.derive import derive_all
@@ -42,6 +43,6 @@ def command(home: Home, rebuild_index: bool, rebuild_totals: bool, as_json: bool
         for part, found in findings.items():
             say(f"{part:19}{'needs attention' if found else 'ok'}")
             for finding in found:
-                say(f"  {finding}")
+                say_beside("  ", finding)
     if not healthy:
         sys.exit(1)

@@ -1,3 +1,5 @@
+"""`wordometer pause`."""
+
 import click
 
 from wordometer.cli.output import say

@@ -1,3 +1,5 @@
+"""`wordometer replay`."""
+
 import tempfile
 from dataclasses import replace
 from datetime import datetime

@@ -1,3 +1,5 @@
+"""`wordometer resume`."""
+
 import click
 
 from wordometer.cli.output import say

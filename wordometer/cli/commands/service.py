@@ -1,3 +1,5 @@
+"""`wordometer service`."""
+
 import click
 
 from wordometer.cli.output import say

@@ -1,3 +1,5 @@
+"""`wordometer status`."""
+
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
@@ -5,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wordometer.cli.output import json_option, print_json, say
+from wordometer.cli.output import json_option, print_json
 from wordometer.home import Home
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ def command(home: Home, as_json: bool) -> None:
     Example:
       wordometer status
     """
+    from wordometer.cli.views.notes import say_beside
     from wordometer.daemon.status import status_of
 
     status = status_of(home)
@@ -29,7 +32,7 @@ def command(home: Home, as_json: bool) -> None:
         print_json(asdict(status))
     else:
         for label, text in _rows(status):
-            say(f"{label:8} {text}")
+            say_beside(f"{label:9}", text)
 
 
 def _rows(status: "Status") -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ import aiohttp
 import numpy as np
 from pupil_labs import realtime_api as maker
 from pupil_labs.realtime_api.models import Status
+from pupil_labs.realtime_api.streaming.gaze import DualMonocularGazeData, GazeDataType
 from pupil_labs.realtime_api.streaming.nal_unit import extract_payload_from_nal_unit
 
 from wordometer.errors import WordometerError
@@ -61,23 +62,27 @@ async def _until_closed(
 
 async def _gaze(status: Status, lens: Lens, feed: Feed) -> None:
     batch: list[tuple[float, float, float]] = []
-    async with maker.RTSPGazeStreamer(
-        _url(status.direct_gaze_sensor(), "it sends no gaze"), log_level=_QUIET
-    ) as stream:
+    stream = maker.RTSPGazeStreamer(_url(status.direct_gaze_sensor(), "it sends no gaze"), log_level=_QUIET)
+    async with stream:
         async for sample in stream.receive():
-            batch.append((sample.timestamp_unix_seconds, sample.x if sample.worn else np.nan, sample.y))
+            batch.append((sample.timestamp_unix_seconds, *_gaze_px(sample)))
             if abs(batch[-1][0] - batch[0][0]) >= _BATCH_S:
                 samples, batch = np.array(batch), []
                 feed.add_gaze(samples[:, 0], lens.gaze_deg(samples[:, 1:]))
 
 
+def _gaze_px(sample: GazeDataType) -> tuple[float, float]:
+    """Where the phone sends only each eye's gaze, take the middle."""
+    left, right = (
+        (sample.left, sample.right) if isinstance(sample, DualMonocularGazeData) else (sample, sample)
+    )
+    return ((left.x + right.x) / 2, (left.y + right.y) / 2) if left.worn and right.worn else (np.nan, np.nan)
+
+
 async def _video(status: Status, lens: Lens, feed: Feed) -> None:
     url = _url(status.direct_world_sensor(), "none is sent. Turn on the scene camera in the app")
-    assembler = None
-    async with (
-        maker.RTSPVideoFrameStreamer(url, log_level=_QUIET) as stream,
-        asyncio.timeout(SILENCE_S) as silence,
-    ):
+    stream, assembler = maker.RTSPVideoFrameStreamer(url, log_level=_QUIET), None
+    async with stream, asyncio.timeout(SILENCE_S) as silence:
         async for piece in maker.RTSPRawStreamer.receive(stream):
             assembler = assembler or Assembler(b"".join(stream.sprop_parameter_set_payloads or ()))
             if packet := assembler.add(
