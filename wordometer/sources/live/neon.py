@@ -76,7 +76,7 @@ def _gaze_px(sample: GazeDataType) -> tuple[float, float]:
     left, right = (
         (sample.left, sample.right) if isinstance(sample, DualMonocularGazeData) else (sample, sample)
     )
-    return ((left.x + right.x) / 2, (left.y + right.y) / 2) if left.worn and right.worn else (np.nan, np.nan)
+    return ((left.x + right.x) / 2, (left.y + right.y) / 2) if sample.worn else (np.nan, np.nan)
 
 
 async def _video(status: Status, lens: Lens, feed: Feed) -> None:
