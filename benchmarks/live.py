@@ -1,11 +1,10 @@
-"""Live counting, and the idle daemon: `python -m benchmarks.live BOOKS ETG_RECORDING...`
+"""Live counting: `python -m benchmarks.live BOOKS ETG_RECORDING...`
 
 Each recording, which needs H.264 video, is streamed at its own pace to the real daemon through the
 tests' stand-ins, on loopback, with video trailing by a second. The first is also streamed as raw
 video, and looped for the eight hours. A simulated Neon recording is added.
 """
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,9 +15,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from benchmarks import live_hours, live_idle
+from benchmarks import live_hours
 from benchmarks.live_setup import daemon_in, show_of
 from benchmarks.report import table
+from benchmarks.timing import run_command
 from tests.daemon import processes
 from tests.daemon.etg_standin import Etg, keep_lsl_on_loopback
 from tests.daemon.neon_standin import Neon
@@ -119,14 +119,12 @@ def main(pdfs: Path, *recordings: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         keep_lsl_on_loopback(Path(folder))
         books, (simulated, essay) = Home(Path(folder, "books")), neon_recording(Path(folder))
-        register = [sys.executable, "-m", "wordometer", "register", str(pdfs), str(essay)]
-        subprocess.run(register, env={"WORDOMETER_HOME": str(books.root)}, check=True, capture_output=True)
+        run_command(books, "register", pdfs, essay)
         rows = [[each.name, *streamed(books, each, lambda _: Etg(video="h264"))] for each in recordings]
         rows.append([f"{recordings[0].name}, raw", *streamed(books, recordings[0], lambda _: RawEtg())])
         rows.append(["Neon", *streamed(books, simulated, lambda show: Neon(show.video[0][1]))])
         table("Streamed against imported (simulated camera and devices; targets in brackets)", COLUMNS, rows)
         live_hours.measure(books, recordings[0])
-        live_idle.measure()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the daemon costs when there is nothing to do. `benchmarks.live` runs it."""
+"""What the daemon costs when there is nothing to do. `python -m benchmarks.live_idle` takes 8 minutes."""
 
 import tempfile
 import time
@@ -59,3 +59,7 @@ def _fill(home: Home) -> None:
             (home.inbox / str(number) / name).write_text("time_s,x_deg,y_deg\n")
     arrivals = find_arrivals(str(home.inbox), survey(home).recordings, Watch(str(home.inbox), 0).files)
     write_ledger(home, {each.name: Receipt(each.stamp, timestamp(), problem="empty") for each in arrivals})
+
+
+if __name__ == "__main__":
+    measure()

@@ -13,6 +13,8 @@ from wordometer.home import Home
 from wordometer.log import schema
 from wordometer.log.backups import back_up_daily, backups_in, made_at
 from wordometer.log.errors import LogError
+from wordometer.simulation.prose import ESSAY
+from wordometer.simulation.typesetting import typeset
 
 KEPT_HOMES = sorted(Path(__file__).with_name("homes").glob("*.sql"))
 DAMAGE = {
@@ -183,3 +185,16 @@ def test_doctor_finds_totals_that_disagree_and_mends_them(home, run, logged):
     assert all(len(line) <= 80 or " " not in line.strip() for line in shown.splitlines())
     run("doctor", "--rebuild-totals")
     assert words(home) == 100
+
+
+@pytest.mark.parametrize("damage", ["emptied", "halved", "another file"])
+def test_doctor_names_each_damaged_file_of_the_index_and_rebuilds_it(home, run, tmp_path, damage):
+    typeset(pdf := tmp_path / "essay.pdf", ESSAY)
+    run("register", pdf)
+    for number in range(len(list(home.library.glob("index/*")))):
+        file = sorted(home.library.glob("index/*"))[number]
+        file.write_bytes(DAMAGE[damage](file.read_bytes()))
+        (finding,) = run.json("doctor", status=1)["findings"]["index"]
+        assert str(file.parent) in finding and "--rebuild-index" in finding
+        assert run.json("doctor", "--rebuild-index")["healthy"]
+    assert number > 0

@@ -11,7 +11,8 @@ from wordometer.log.database import Log
 from wordometer.log.totals import SUMS, Totals
 
 _BOOKS = """select book_totals.*, name, pages, books.words as words_in_book
-    from book_totals join books on id = book where book_totals.words > 0 order by last_date desc, name"""
+    from book_totals join books on id = book where book_totals.words > 0
+    order by last_date desc, first_date desc, name"""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ class SittingView:
     @property
     def titles(self) -> str:
         read = [share for share in self.shares if share.totals.words] or self.shares
-        return "; ".join(share.name or figures.UNREGISTERED for share in read)
+        return "; ".join(share.name for share in read if share.name) or figures.UNREGISTERED
 
     def row(self) -> Json:
         """What fits in a table."""
