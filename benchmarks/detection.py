@@ -13,36 +13,45 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.report import table
+from benchmarks.unregistered import words_counted
 from training.datasets.gaze import Task, desktop_activity, gazecom
 from training.detection.fitting import STEPS, fit_combined, fit_hmm, fit_svm, for_the_papers
-from training.detection.sources import Sources
+from training.detection.sources import Sources, surely_labelled
 from wordometer.gaze.events import Gaze
 from wordometer.gaze.fixations import find_fixations
 from wordometer.reading.detect import Detector, load_detector
 from wordometer.reading.scoring import reading_found
 
-Shares = list[tuple[bool, float]]  # For each file: whether its task was reading, and the share called so.
+Trials = list[tuple[Task, Detector]]
 
 COLUMNS = ["Data", "Detector", "Reading found %", "False reading %", "Balanced %", "Target"]
 DEVICES = {"mirrored": (-1, 1), "half size": (0.5, 0.5), "double size": (2, 2)}
 
 
-def shares(tasks: Iterable[Task], detector: Detector) -> Shares:
-    found = ((task, reading_found(find_fixations([task.gaze]), detector)) for task in tasks)
-    return [(task.reading, sum(end - start for start, end in spans) / task.seconds) for task, spans in found]
+def held_out(sources: Sources, folds: int, fit: Callable[[Sources], Detector]) -> Trials:
+    """Each task, with a detector that was fitted without its person."""
+    people, trials = sorted({task.person for task in sources.tasks}), []
+    for out in (people[fold::folds] for fold in range(folds)):
+        detector = fit(sources.without(out))
+        trials += [(task, detector) for task in sources.tasks if task.person in out]
+    return trials
 
 
-def held_out(sources: Sources, folds: int, fit: Callable[[Sources], Detector]) -> Shares:
-    people = sorted({task.person for task in sources.tasks})
-    return [
-        share
-        for out in (people[fold::folds] for fold in range(folds))
-        for share in shares((task for task in sources.tasks if task.person in out), fit(sources.without(out)))
-    ]
+def by_shipped(tasks: Iterable[Task], name: str = "combined") -> Trials:
+    detector = load_detector(name)
+    return [(task, detector) for task in tasks]
 
 
-def figures(scored: Shares) -> list[str]:
-    reading, share = map(np.array, zip(*scored, strict=True))
+def share_called_reading(task: Task, detector: Detector, *, trimmed: bool) -> float:
+    """`trimmed` leaves unscored the ends of a reading file, where gear2 has other things."""
+    first_s, last_s = (surely_labelled(task) if trimmed else task.gaze).time_s[[0, -1]]
+    found_s = np.reshape(reading_found(find_fixations([task.gaze]), detector), (-1, 2))
+    return float(np.diff(found_s.clip(first_s, last_s)).sum() / (last_s - first_s))
+
+
+def figures(trials: Trials, *, trimmed: bool = False) -> list[str]:
+    reading = np.array([task.reading for task, _ in trials])
+    share = np.array([share_called_reading(*trial, trimmed=trimmed) for trial in trials])
     false = 100 * share[~reading].mean()
     if not reading.any():
         return ["", f"{false:.2f}", ""]
@@ -51,18 +60,15 @@ def figures(scored: Shares) -> list[str]:
 
 
 def other_devices(data: Path) -> None:
-    desktop, default = [*desktop_activity(data)], load_detector("combined")
+    desktop = [*desktop_activity(data)]
     rows = [
-        ["gazecom", "combined", *figures(shares(gazecom(data), default)), "0.3 false"],
-        ["desktop_activity", "combined", *figures(shares(desktop, default)), "90"],
+        ["gazecom", "combined", *figures(by_shipped(gazecom(data))), ""],
+        ["desktop_activity", "combined", *figures(by_shipped(desktop)), "90"],
     ]
     for name, scale in DEVICES.items():
         scaled = (replace(task, gaze=Gaze(task.gaze.time_s, task.gaze.deg * scale)) for task in desktop)
-        rows.append([f"the same, {name}", "combined", *figures(shares(scaled, default)), ""])
-    rows += [
-        ["desktop_activity", name, *figures(shares(desktop, load_detector(name))), ""]
-        for name in ("svm", "hmm")
-    ]
+        rows.append([f"the same, {name}", "combined", *figures(by_shipped(scaled)), ""])
+    rows += [["desktop_activity", name, *figures(by_shipped(desktop, name)), ""] for name in ("svm", "hmm")]
     table("The shipped detectors on devices never trained on (real)", COLUMNS, rows)
 
 
@@ -75,11 +81,25 @@ def other_people(sources: Sources) -> None:
     hmm = held_out(sources, people, lambda rest: Detector("", fit_hmm(for_the_papers(rest, rng)).reading))
     combined = held_out(sources, 2, lambda rest: Detector("", fit_combined(rest, rng, STEPS // 2).reading))
     rows = [
-        ["gear2, one left out", "svm", *figures(svm), "95"],
-        ["gear2, one left out", "hmm", *figures(hmm), "91"],
-        ["gear2, half left out", "combined", *figures(combined), "97"],
+        [
+            f"gear2, {left} left out{', ends trimmed' * trimmed}",
+            name,
+            *figures(trials, trimmed=trimmed),
+            target,
+        ]
+        for left, name, trials, target in (
+            ("one", "svm", svm, "95"),
+            ("one", "hmm", hmm, "91"),
+            ("half", "combined", combined, "97"),
+        )
+        for trimmed in (False, True)
     ]
     table("On people not fitted on (real)", COLUMNS, rows)
+    others = [
+        (words_counted(task.gaze, None, fit), task.seconds) for task, fit in combined if not task.reading
+    ]
+    words, seconds = np.sum(others, 0)
+    table("False words, gear2, half left out (real)", ["An hour", "Target"], [[3600 * words / seconds, 30]])
 
 
 def speed(tasks: Sequence[Task]) -> None:

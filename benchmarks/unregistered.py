@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,18 @@ from docs_db.library import Library
 from training.datasets.gaze import Task, desktop_activity, gazecom, gear2
 from wordometer.gaze.events import Gaze
 from wordometer.pipeline import count_reading, load_models
+from wordometer.reading.detect import Detector
 from wordometer.sources.frames import Frames
 from wordometer.sources.recording import open_recording
 
 COOKING = ("begaze-3.1.txt", "begaze-3.1-stray-timestamp.txt", "begaze-3.4.txt")
 
 
-def words_counted(gaze: Gaze, frames: Frames | None = None) -> int:
+def words_counted(gaze: Gaze, frames: Frames | None = None, detector: Detector | None = None) -> int:
     """By the whole pipeline, with nothing registered."""
+    models = load_models()
     with tempfile.TemporaryDirectory() as empty, Library(Path(empty)) as library:
-        steps = count_reading([gaze], frames, library, load_models())
+        steps = count_reading([gaze], frames, library, replace(models, detector=detector or models.detector))
         return sum(passage.words for step in steps for passage in step.settled.passages)
 
 

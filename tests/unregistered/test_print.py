@@ -115,6 +115,27 @@ def test_frames_too_blurred_dark_or_coarse_to_tell_leave_it_open(printed):
     assert glimpse_of(small, ETG.lens.resized((320, 240))) == Glimpse(spot=None)
 
 
+@pytest.mark.parametrize(
+    ("font", "leading_pt", "distance_mm", "blur_px"),
+    [("Helvetica", 15, 520, 1.6), ("Times-Roman", 12, 520, 2.2)],
+)
+def test_words_that_blur_has_fused_are_neither_long_words_nor_characters(
+    printed, font, leading_pt, distance_mm, blur_px
+):
+    sheet = printed(font=font, size_pt=10, leading_pt=leading_pt)[1]
+    image = frame_of([sheet], distance_mm=distance_mm).image
+    assert glimpse_of(cv2.GaussianBlur(image, (0, 0), blur_px)) == Glimpse(spot=None)
+
+
+def test_a_look_above_the_first_line_returns_to_the_same_text(printed):
+    (page, sheet), follower = printed(margin_mm=30), PrintFollower()
+    first, second = (
+        follower.see(frame_of([sheet], (70, page.lines[line].start_mm[1] - up_mm), time_s), CENTRE_PX).spot
+        for time_s, (line, up_mm) in enumerate([(6, 0), (0, 13)])
+    )
+    assert first.text.column is second.text.column
+
+
 @pytest.mark.parametrize("at_px", [(-5.0, 10.0), (1e12, 1e12), (np.nan, np.nan)])
 def test_gaze_outside_the_frame_leaves_it_open(at_px):
     assert PrintFollower().see(frame_of([]), at_px) == Glimpse(spot=None)

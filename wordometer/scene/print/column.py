@@ -39,6 +39,11 @@ class Column:
         y_px = np.interp(inside_px, course_px, np.arange(len(course_px))) + level_px[1] - inside_px
         return np.array([x_px, y_px])
 
+    def levelled(self, ink_px: Floats) -> Floats:
+        """Where a place in `ink` lies in the levelled picture."""
+        x_px, y_px = ink_px.astype(int)
+        return np.array([ink_px[0] + self.left_px, self.course_px[y_px, x_px] + ink_px[1] - y_px])
+
 
 def column_in(ink: Floats, grain: Grain) -> Column | None:
     darkness = max(float(np.percentile(ink[_middle(ink, grain, _AROUND)], 99)), 1.0)

@@ -53,6 +53,11 @@ class Grain:
         level = cv2.warpAffine(image, turn, size_px)
         return np.asarray(level if self.dark_ink else cv2.bitwise_not(level), np.uint8)
 
+    def in_scene(self, level_px: Floats) -> Floats:
+        """A step in a levelled picture, as a step in the frame."""
+        cos, sin = np.cos(self.lean_rad), np.sin(self.lean_rad)
+        return np.array([[cos, -sin], [sin, cos]]) @ level_px / self.zoom
+
     def ink(self, level: Image) -> Floats:
         """How much darker than the paper around it each pixel is. Edges of larger things hold no ink."""
         reach = np.ones((self.px(_STROKE_PITCHES),) * 2, np.uint8)

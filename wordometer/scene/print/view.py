@@ -21,7 +21,7 @@ class View:
     """Places in a view are in pitches, right and down in its straightened column.
 
     `heights` (lines,) and `words`, (words, 2) for each line, are its print. `gaze` is where the eyes
-    were, and `middle` the column's middle beside it, which lay at `middle_scene_px` in the frame.
+    were, and `middle` the middle of the lines nearest it, which lay at `middle_scene_px` in the frame.
     `pattern` is the ink that later frames are matched to.
     """
 
@@ -64,11 +64,9 @@ def view_at(image: Image, at_px: Floats) -> View | None:
     heights = heights_px[[len(ends) > 0 for ends in words_px]] / grain.pitch_px
     words = tuple(ends / grain.pitch_px for ends in words_px if len(ends))
     gaze_px = np.array(size_px) // 2
-    aside_px = column.left_px + column.ink.shape[1] / 2 - gaze_px[0]
-    gaze, middle = (column.straightened(gaze_px + np.array([x, 0])) / grain.pitch_px for x in (0, aside_px))
-    middle_scene_px = at_px + aside_px / grain.zoom * np.array(
-        [np.cos(grain.lean_rad), np.sin(grain.lean_rad)]
-    )
+    gaze = column.straightened(gaze_px) / grain.pitch_px
+    middle = np.array([column.ink.shape[1] / 2 / grain.pitch_px, np.clip(gaze[1], heights[0], heights[-1])])
+    middle_scene_px = at_px + grain.in_scene(column.levelled(middle * grain.pitch_px) - gaze_px)
     beside_px = grain.px(0.75 * _PATCH[0])
     left_px = max(column.left_px - beside_px, 0)
     pattern = _pattern(ink[:, left_px : column.left_px + column.ink.shape[1] + beside_px], grain)

@@ -17,11 +17,12 @@ _LETTER_BLUR = 0.24  # closes the gaps between letters, and not those between wo
 _NARROWEST_WORD = 0.35
 _LIGHT_REACH = 10
 _SPACE_SHARE = 0.4  # of the way from a typical space to a typical gap between letters
+_DARKEST_SPACE = 0.58  # of a gap between letters: any darker, and a tenth or more of the words have fused
 _CLEAR_SPACE = 0.55  # of the line's ink
 _CLEAR_SPACE_EVERY = 11  # words of any language are shorter on average
 _LEAST_VARIETY = 0.25  # word lengths vary by half their mean; keys, bricks and dashes hardly at all
 _CHARACTER = (0.85, 1.5)  # from one to the next in a script without spaces
-_CHARACTER_BEAT = 4.0  # times the power of other rhythms
+_CHARACTER_BEAT = 4.0  # times the power of the rhythms on either side
 
 
 def line_heights(ink: Floats, pitch_px: float) -> Ints:
@@ -51,8 +52,7 @@ def words_along(ink: Floats, heights_px: Ints, pitch_px: float) -> list[Floats] 
         return None
     if widths.mean() > _CLEAR_SPACE_EVERY * letter:
         words = _characters(darkness, clear, letter)
-    elif widths.std() > _LEAST_VARIETY * widths.mean():
-        space = _space_darkness(blurred)
+    elif widths.std() > _LEAST_VARIETY * widths.mean() and (space := _space_darkness(blurred)):
         words = [_runs(line, space, letter) for line in blurred]
     else:
         return None
@@ -78,16 +78,17 @@ def _evenly_lit(darkness: Floats, letter: float) -> Floats:
     return np.asarray(darkness / np.maximum(level, faint + 1e-3))
 
 
-def _space_darkness(darkness: Floats) -> float:
-    """Parts the dips along the lines into spaces and gaps between letters, whatever the type and the blur."""
+def _space_darkness(darkness: Floats) -> float | None:
+    """Parts the dips along the lines into spaces and gaps between letters. None if blur made them alike."""
     inner = darkness[:, 1:-1]
     dips = inner[(inner < darkness[:, :-2]) & (inner <= darkness[:, 2:]) & (darkness[:, :-2] > 0.01)]
-    divide = _CLEAR_SPACE
+    divide, space, gap = _CLEAR_SPACE, 0.0, 1.0
     for _ in range(6):
         spaces, gaps = dips[dips < divide], dips[dips >= divide]
         if len(spaces) and len(gaps):
-            divide = float(np.median(spaces) + _SPACE_SHARE * (np.median(gaps) - np.median(spaces)))
-    return divide
+            space, gap = float(np.median(spaces)), float(np.median(gaps))
+            divide = space + _SPACE_SHARE * (gap - space)
+    return divide if space < _DARKEST_SPACE * gap else None
 
 
 def _runs(darkness: Floats, above: float, letter: float) -> Floats:
@@ -100,8 +101,12 @@ def _characters(darkness: Floats, phrases: list[Floats], letter: float) -> list[
     size = 4 * darkness.shape[1]
     power = (np.abs(np.fft.rfft(np.diff(darkness), size)) ** 2).sum(0)
     first, last = (round(size / (letter * step)) for step in _CHARACTER[::-1])
-    if first >= last or power[first:last].max() <= _CHARACTER_BEAT * np.median(power[first:last]):
+    if first >= last:
         return []
-    step = size / (first + power[first:last].argmax())
+    beat = first + power[first:last].argmax()
+    slower, faster = power[beat * 3 // 4 : beat], power[beat : beat * 4 // 3 + 1]
+    if power[beat] <= _CHARACTER_BEAT * max(np.median(slower), np.median(faster)):
+        return []
+    step = size / beat
     lines = ([np.linspace(a, b, round((b - a) / step) + 1) for a, b in line] for line in phrases)
     return [np.array([pair for cuts in line for pair in pairwise(cuts)]).reshape(-1, 2) for line in lines]
