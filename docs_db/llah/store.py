@@ -152,7 +152,7 @@ class Store:
                 db.execute("commit")
         except sqlite3.OperationalError as error:
             raise DocumentError(
-                f"{self._catalogue} cannot be used: {error}. Mend that and try again."
+                f"{self._catalogue}: {error}. Check its permissions and the free space, then try again."
             ) from error
         except (sqlite3.DatabaseError, zlib.error) as error:
             raise self._damaged(self._catalogue) from error

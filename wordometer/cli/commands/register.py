@@ -10,6 +10,7 @@ from docs_db.page import Document
 from wordometer.cli.output import complain, json_option, print_json, progress_bar, say
 from wordometer.errors import explain
 from wordometer.home import Home
+from wordometer.log.database import refuse_newer
 from wordometer.text import plain
 
 
@@ -36,6 +37,7 @@ def command(home: Home, paths: tuple[Path, ...], password: str | None, as_json: 
     found = {path: _pdfs_in(path) for path in paths}
     pdfs = [pdf for pdfs in found.values() for pdf in pdfs]
     problems = [f"{path} holds no PDF. Name a PDF, or a folder of them." for path in found if not found[path]]
+    refuse_newer(home)
     home.create()
     with Library(home.library) as library:
         with progress_bar("Registering") as progress:

@@ -5,6 +5,7 @@ import click
 from docs_db.library import Library
 from wordometer.cli.output import json_option, print_json, say
 from wordometer.home import Home
+from wordometer.log.database import refuse_newer
 
 
 @click.command()
@@ -20,6 +21,7 @@ def command(home: Home, names: tuple[str, ...], as_json: bool) -> None:
     Example:
       wordometer unregister book.pdf
     """
+    refuse_newer(home)
     with Library(home.library) as library:
         documents = list(dict.fromkeys(library.named(name) for name in names))
         for document in documents:
