@@ -15,9 +15,9 @@ from training.datasets.scanpaths import Trial, carr2022
 from training.detection.activities import between, path_through
 from training.detection.episodes import RATES_HZ, in_the_head
 from wordometer import models
-from wordometer.arrays import Floats
+from wordometer.arrays import Bools, Floats
 from wordometer.counting.estimated.effort import effort_of
-from wordometer.counting.estimated.rates import FILE, Rates
+from wordometer.counting.estimated.rates import FILE, Rates, Reader
 from wordometer.gaze.events import Fixations, Gaze
 from wordometer.gaze.fixations import fixations_in
 
@@ -29,28 +29,33 @@ SHORT_LINES = 0.15  # the last of each paragraph
 PITCH_LETTERS = 3.0
 WORD_LETTERS = 5.6  # with its space, in Pride and Prejudice
 NOISE_DEG, BLINKS_A_MINUTE, BLINK_S = (0.04, 0.3), (4, 40), 0.17
-SHRINKAGE = 0.015  # 32 readers tell the correlations only roughly; best on readers held out
+SHRINKAGE = 0.015  # so few readers tell the correlations only roughly; best on readers held out
 CHILD_ZOOM = 1.25  # children's books are set larger, on pages no wider
-CHILD_WEIGHT = 0.3  # half of carr2022 are children, and fewer wearers are
+CHILD_SHARE = 0.2  # half of carr2022 are children, and fewer wearers are
 
 
 def main(data: Path) -> None:
     trials, rng = carr2022(data), np.random.default_rng(0)
     log_rates = np.array([list(_log_rates(trial, rng)) for trial in trials])
-    weights = np.array([CHILD_WEIGHT if trial.child else 1.0 for trial in trials])
-    errors = [
-        _fitted(np.delete(log_rates, reader, 0), np.delete(weights, reader)).words(np.exp(-own)) - 1
-        for reader, own in enumerate(log_rates)
-    ]
-    print(f"Mean error on a reader held out: {np.average(np.abs(errors).mean(1), weights=weights):.1%}")
-    Path(models.__file__).with_name(FILE).write_bytes(_fitted(log_rates, weights).to_bytes())
+    child = np.array([trial.child for trial in trials])
+    errors = np.abs(
+        [
+            _fitted(np.delete(log_rates, reader, 0), np.delete(child, reader)).words(np.exp(-own)) - 1
+            for reader, own in enumerate(log_rates)
+        ]
+    )
+    print(f"Mean error, held out: adults {errors[~child].mean():.1%}, children {errors[child].mean():.1%}")
+    Path(models.__file__).with_name(FILE).write_bytes(_fitted(log_rates, child).to_bytes())
 
 
-def _fitted(log_rates: Floats, weights: Floats) -> Rates:
-    """From (readers, texts, measures) and a weight for each reader."""
-    rows, weights = np.concatenate(log_rates), np.repeat(weights, TEXTS_A_READER)
-    covariance = np.cov(rows.T, aweights=weights) + SHRINKAGE * np.eye(rows.shape[1])
-    return Rates(np.exp(np.average(rows, 0, weights)), covariance)
+def _fitted(log_rates: Floats, child: Bools) -> Rates:
+    """From (readers, texts, measures)."""
+    return Rates((_reader(1 - CHILD_SHARE, log_rates[~child]), _reader(CHILD_SHARE, log_rates[child])))
+
+
+def _reader(share: float, log_rates: Floats) -> Reader:
+    rows = np.concatenate(log_rates)
+    return Reader(share, np.exp(rows.mean(0)), np.cov(rows.T) + SHRINKAGE * np.eye(rows.shape[1]))
 
 
 def _log_rates(trial: Trial, rng: Generator) -> Iterator[Floats]:

@@ -9,6 +9,7 @@ from tests.gaze.eyes import looking_around, reading, tracked
 from tests.log.reading import BOOK, save, tally
 from wordometer.errors import WordometerError
 from wordometer.importing import count_recording, log_recording
+from wordometer.log.database import open_log
 from wordometer.personal.history import keep, undo
 from wordometer.personal.training import train_marked, train_rates, train_unmarked
 from wordometer.reading import stored
@@ -116,6 +117,14 @@ def test_a_model_from_a_later_release_is_not_misread(home):
         load_detector("combined", home.models)
 
 
+def test_a_home_from_a_later_release_keeps_its_models(wordometer, home):
+    keep(home, "rates.json", b"theirs")
+    with open_log(home) as log:
+        log.execute("pragma user_version = 999")
+    assert "newer Wordometer" in wordometer("train", "--undo", status=1).stderr
+    assert (home.models / "rates.json").read_bytes() == b"theirs"
+
+
 def test_word_rates_are_learnt_from_the_log_and_change_only_later_estimates(home, record):
     """This reader takes in 2.5 words a fixation, over twice as many as most."""
     rng, passages, scanpaths = np.random.default_rng(0), [], []
@@ -132,5 +141,6 @@ def test_word_rates_are_learnt_from_the_log_and_change_only_later_estimates(home
     assert outcome.kept and outcome.after < outcome.before
     assert count_recording(home, letter).words > 1.2 * words
     assert home.log.read_bytes() == logged
+    assert not train_rates(home).kept
     assert undo(home) == "rates.json"
     assert count_recording(home, letter).words == words

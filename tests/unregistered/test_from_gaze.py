@@ -7,7 +7,7 @@ import pytest
 from wordometer.counting.estimated import Stay, estimate, load_rates
 from wordometer.counting.estimated.effort import effort_of
 from wordometer.counting.estimated.personal import ENOUGH_WORDS, Sample, learn_rates
-from wordometer.counting.estimated.rates import FILE, Rates
+from wordometer.counting.estimated.rates import FILE, Rates, Reader
 from wordometer.errors import WordometerError
 from wordometer.gaze.events import Fixations
 from wordometer.gaze.fixations import fixations_in
@@ -43,8 +43,20 @@ def test_effort_leaves_regressions_out_of_the_ground_and_takes_a_short_line_as_a
 
 
 def test_the_blend_weighs_each_count_by_how_little_it_errs():
-    rates = Rates(np.ones(5), np.diag([1, 1e9, 1e9, 3, 1e9]))
+    rates = Rates((Reader(1, np.ones(5), np.diag([1, 1e9, 1e9, 3, 1e9])),))
     assert rates.words(np.array([16, 7, 7, 256, 7])) == pytest.approx(16**0.75 * 256**0.25)
+
+
+def test_an_effort_is_counted_as_by_the_kind_of_reader_that_explains_it():
+    quick, slow = (np.array([pace, pace, pace, 1, 1]) for pace in (2, 0.5))
+    rates = Rates((Reader(0.8, quick, np.eye(5) / 50), Reader(0.2, slow, np.eye(5) / 50)))
+    assert rates.words(np.array([100 / quick, 30 / slow])) == pytest.approx([100, 30])
+
+
+def test_a_long_regression_starts_no_line_but_a_short_way_back_to_the_margin_does():
+    full, regressing, short = [0, 2, 4, 6, 8, 10], [0, 3, 6, 9, 4, 7, 10], [0, 2.5, 5]
+    effort = effort_of(fixations_at(np.array([*full, *regressing, *full, *short, *full, *full], float)))
+    assert effort.starts.tolist() == [0, 6, 13, 19, 22, 28]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +126,7 @@ def test_too_little_registered_reading_teaches_nothing(rng):
     ("change", "advice"),
     [
         ({"format": 2}, "newer Wordometer"),
+        ({"readers": []}, "damaged"),
         ({"words_per": {}}, "damaged"),
         ({"covariance": [[0] * 5] * 5}, "damaged"),
         ({"covariance": [[float("nan")] * 5] * 5}, "damaged"),
@@ -121,6 +134,8 @@ def test_too_little_registered_reading_teaches_nothing(rng):
     ],
 )
 def test_a_file_of_rates_that_cannot_be_used_says_so(tmp_path, change, advice):
-    (tmp_path / FILE).write_text(json.dumps(json.loads(load_rates().to_bytes()) | change))
+    stored = json.loads(load_rates().to_bytes())
+    (stored if change.keys() <= stored.keys() else stored["readers"][0]).update(change)
+    (tmp_path / FILE).write_text(json.dumps(stored))
     with pytest.raises(WordometerError, match=advice):
         load_rates(tmp_path)

@@ -59,10 +59,12 @@ def train_rates(home: Home) -> Outcome:
             f"Learning your word rates needs {ENOUGH_WORDS:,} words read in registered documents, about ten "
             f"minutes' worth, and the log has {logged:,}. Read some more first."
         )
-    kept = learnt.error_before - learnt.error_after >= SMALLEST_GAIN
+    is_new = learnt.rates.model != rates.load_rates(home.models).model
+    kept = is_new and learnt.error_before - learnt.error_after >= SMALLEST_GAIN
     if kept:
         keep(home, rates.FILE, learnt.rates.to_bytes())
-    return Outcome(rates.FILE, "mean error", learnt.error_before, learnt.error_after, kept)
+    before = learnt.error_before if is_new else learnt.error_after
+    return Outcome(rates.FILE, "mean error", before, learnt.error_after, kept)
 
 
 def _keep_if_better(home: Home, fit: Fit, score: str) -> Outcome:

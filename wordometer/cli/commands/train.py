@@ -7,6 +7,7 @@ import click
 
 from wordometer.cli.output import json_option, print_json, say
 from wordometer.home import Home
+from wordometer.log.database import refuse_newer
 
 _RECORDING = click.Path(path_type=Path, readable=False)
 
@@ -43,6 +44,7 @@ def command(
         raise click.UsageError(
             "Give marked recordings, unmarked ones or --undo. Repeat --reading or --not-reading for each one."
         )
+    refuse_newer(home)
     if undo:
         _undo(home, as_json)
         return

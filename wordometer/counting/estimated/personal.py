@@ -7,7 +7,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.counting.estimated.effort import PACE, effort_of
-from wordometer.counting.estimated.rates import Rates, load_rates
+from wordometer.counting.estimated.rates import Rates, Reader, load_rates
 from wordometer.gaze.events import Fixations
 from wordometer.tally import Scanpath
 
@@ -66,10 +66,11 @@ def _efforts(samples: Iterable[Sample]) -> Iterator[tuple[int, Floats]]:
 
 
 def _fitted(population: Rates, words: Floats, efforts: Floats) -> Rates:
-    """The pace is the wearer's. The print stays the population's, for other texts will be set otherwise."""
+    """The pace is the wearer's. The print stays most people's, for other texts will be set otherwise."""
     log_rates = np.log(words[:, None] / efforts[:, PACE])
-    words_per, covariance = population.words_per.copy(), population.covariance.copy()
+    usual = max(population.readers, key=lambda reader: reader.share)
+    words_per, covariance = usual.words_per.copy(), usual.covariance.copy()
     words_per[PACE] = np.exp(np.average(log_rates, 0, words))
     covariance[PACE], covariance[:, PACE] = 0, 0
     covariance[PACE, PACE] = np.cov(log_rates.T, aweights=words) + np.diag(_LEAST_SPREAD**2)
-    return Rates(words_per, covariance)
+    return Rates((Reader(1.0, words_per, covariance),))
