@@ -54,9 +54,14 @@ def direction(across: Floats) -> int:
     return 1 if np.sign(np.diff(across)).sum() >= 0 else -1
 
 
+def _ways_back(along: Floats) -> Ints:
+    """(n, 2): the fixations at which each run of backward saccades begins and ends."""
+    return np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
+
+
 def _line_width(along: Floats) -> float:
     """The typical one among the long ways back. The longest may be a look away, so it counts as the next."""
-    runs = np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
+    runs = _ways_back(along)
     back = along[runs[:, 0]] - along[runs[:, 1]]
     if not len(back):
         return np.inf
@@ -67,8 +72,8 @@ def _line_width(along: Floats) -> float:
 def _line_starts(along: Floats, width_deg: float) -> Ints:
     """A short way back starts a line only if it reaches the margin, which the long ones show."""
     sweeps = return_sweeps(along, width_deg)
-    launch = along.take(sweeps[:, None] - np.arange(1, _UNDERSHOOTS + 1), mode="clip").max(1)
-    landing = along.take(sweeps[:, None] + np.arange(_UNDERSHOOTS + 1), mode="clip").min(1)
+    runs = _ways_back(along)
+    launch, landing = along[runs[np.searchsorted(runs[:, 1], sweeps)].T]
     long = launch - landing > _SURE_SWEEP * width_deg
     if not long.any():
         return sweeps
