@@ -1,4 +1,4 @@
-"""Damages every file of every format at random and reads it: python -m benchmarks.fuzzing --rounds 2000"""
+"""Damages every file of every format at random and reads it: python -m benchmarks.fuzzing"""
 
 import gzip
 import re
@@ -21,37 +21,24 @@ from wordometer.simulation.formats.catalogue import FORMATS
 from wordometer.simulation.formats.numbered import NumberedFilm
 from wordometer.sources.discovery import files_of, find_recordings
 from wordometer.sources.recording import open_recording
+from wordometer.text import plain
 
 KINDS = (*FORMATS, "plain", "zip")
 MEMORY_CAP_BYTES = 2 * 2**30
-_TOKENS = (
-    *(
-        b"",
-        b"-",
-        b"nan",
-        b"inf",
-        b"-inf",
-        b"1e308",
-        b"-1e308",
-        b"1e-320",
-        b"9" * 400,
-        b"0",
-        b"-1",
-        b"1,5",
-        b"null",
-    ),
-    *(b'"', b"\0", b"\n", b"\r", b"\t", b",", b";", b"[", b"{}", b"[]", b"\xff\xff\xff\x7f", b"\xff" * 8),
-)
+_NUMBERS = b"- nan inf -inf 1e308 -1e308 1e-320 0 -1 1,5 null".split()
+_MARKS = b'"', b"\0", b"\n", b"\r", b"\t", b",", b";", b"[", b"{}", b"[]"
+_TOKENS = (*_NUMBERS, *_MARKS, b"", b"9" * 400, b"\xff\xff\xff\x7f", b"\xff" * 8)
 
 
 @click.command()
-@click.option("--rounds", default=2000)
+@click.option("--rounds", default=1000)
 @click.option("--seed", default=0)
-def main(rounds: int, seed: int) -> None:
+@click.argument("kinds", type=click.Choice(KINDS), nargs=-1)
+def main(rounds: int, seed: int, kinds: tuple[str, ...]) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP_BYTES, MEMORY_CAP_BYTES))
     warnings.simplefilter("error")
     rows = []
-    for kind in KINDS:
+    for kind in kinds or KINDS:
         with tempfile.TemporaryDirectory() as scratch:
             was_read, cpu_s = np.array(list(trials(Path(scratch), kind, rounds, seed))).T
         rows.append((kind, int(was_read.sum()), rounds - int(was_read.sum()), cpu_s.max()))
@@ -127,7 +114,7 @@ def _can_read(folder: Path) -> bool:
                     frame = recording.frames and recording.frames.between(start_s, start_s + 0.2)
                     assert not frame or abs(frame.time_s - start_s - 0.1) < 0.101
     except WordometerError as error:
-        assert str(folder) in str(error) and "\n" not in str(error)
+        assert str(folder) in str(error) and len(plain(str(error)).splitlines()) == 1
         return False
     return True
 

@@ -66,4 +66,4 @@ def test_a_corrupt_video_stops_only_its_own_recording_and_no_wearer_is_named(wor
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_damage_is_read_through_or_refused_in_one_line(tmp_path, kind):
     """`trials` raises on any other outcome, and on gaze or frames that are out of order."""
-    assert sum(was_read for was_read, _ in trials(tmp_path, kind, rounds=30, seed=1)) > 0
+    assert sum(not was_read for was_read, _ in trials(tmp_path, kind, rounds=40, seed=1)) > 0

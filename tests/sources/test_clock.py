@@ -19,6 +19,11 @@ def test_a_reset_or_a_jump_is_closed_up_within_a_block_and_between_two(second_s)
     assert cleaned(np.concatenate(blocks)) == pytest.approx(expected_s)
 
 
+def test_time_starts_at_zero_when_the_clock_creeps_back_or_returns_to_just_before_its_start():
+    assert cleaned(np.array([0, -0.3, -0.6, -0.5])) == pytest.approx([0, 0.1, 0.3, 0.6])
+    assert cleaned(np.r_[STEADY_S, STEADY_S - 0.3]) == pytest.approx(np.r_[STEADY_S, 1.09 + STEADY_S])
+
+
 def test_a_pause_is_kept():
     assert cleaned(np.r_[STEADY_S, 600 + STEADY_S] - 5) == pytest.approx(np.r_[STEADY_S, 600 + STEADY_S])
 

@@ -46,6 +46,7 @@ class Clock:
             return Cleaned(rows, np.empty(0), rows)
         time_s, resets = self._spliced(device_s[rows], part)
         order = np.argsort(time_s, kind="stable")
+        order = order[time_s[order] >= 0]
         order = order[time_s[order] > np.maximum(self.seconds, np.r_[-np.inf, time_s[order][:-1]])]
         self.seconds = max(self.seconds, float(time_s.max()))
         self.kept += len(order)
@@ -53,9 +54,8 @@ class Clock:
 
     def _spliced(self, device_s: Floats, part: Hashable) -> tuple[Floats, Ints]:
         if self.first_s is None:
-            self.first_s = self._last_s = float(
-                device_s.min(where=device_s > device_s[0] - DISORDER_S, initial=np.inf)
-            )
+            before_reset = np.cumsum(np.diff(device_s, prepend=device_s[0]) < -DISORDER_S) == 0
+            self.first_s, self._last_s = float(device_s[before_reset].min()), float(device_s[0])
             self._shift_s, self._part = -self.first_s, part
         step_s = np.diff(device_s, prepend=self._last_s)
         reset, jump = step_s < -DISORDER_S, step_s > MAX_PAUSE_S
