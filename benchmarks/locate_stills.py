@@ -51,9 +51,14 @@ def still(sheet: Sheet, condition: Condition, rng: np.random.Generator) -> tuple
         sheet = _under_a_hand(sheet, at_mm, rng)
     if condition.screen:
         sheet = _on_a_screen(sheet)
-    sheet = Sheet(~sheet.picture if condition.light_on_dark else sheet.picture, sheet.px_per_mm / condition.print_scale)
+    sheet = Sheet(
+        ~sheet.picture if condition.light_on_dark else sheet.picture, sheet.px_per_mm / condition.print_scale
+    )
+    sheet = _as_pixels_gather_it(sheet, condition)
     x_mm, y_mm = at_mm * condition.print_scale
-    pose = Pose((x_mm, y_mm), condition.distance_mm, rng.uniform(0, 30), condition.turn_deg + rng.uniform(-12, 12))
+    pose = Pose(
+        (x_mm, y_mm), condition.distance_mm, rng.uniform(0, 30), condition.turn_deg + rng.uniform(-12, 12)
+    )
     return photograph(condition.lens, pose, [sheet], rng), at_mm
 
 
@@ -63,9 +68,11 @@ def desk(rng: np.random.Generator, things: Sequence[Sheet] = ()) -> Image:
 
 
 def room(rng: np.random.Generator) -> Image:
-    """Furniture, and rows of small alike things that could pass for words: keys, bricks, the spines of books."""
+    """Furniture, and rows of small things that could pass for words: keys, bricks, the spines of books."""
     wall = np.full((1500, 1500), rng.integers(120, 240), np.uint8)
-    for left, top, width, height, shade in rng.integers((0, 0, 60, 60, 20), (1300, 1300, 500, 500, 250), (25, 5)):
+    for left, top, width, height, shade in rng.integers(
+        (0, 0, 60, 60, 20), (1300, 1300, 500, 500, 250), (25, 5)
+    ):
         part = wall[top : top + height, left : left + width]
         part[:] = shade
         pitch = rng.integers(8, 40)
@@ -74,6 +81,14 @@ def room(rng: np.random.Generator) -> Image:
         things = filled[rows // pitch, : part.shape[1]] & (rows % pitch < pitch / 2)[:, None]
         part[things & (rng.random() < 0.5)] = shade // 3
     return desk(rng, [Sheet(wall, 2.0, (-175, -175))])
+
+
+def _as_pixels_gather_it(sheet: Sheet, condition: Condition) -> Sheet:
+    """The camera samples points, which would break a thin rule into dashes."""
+    centre_px = condition.lens.to_px(np.array([(0.0, 0.0), (1.0, 0.0)]))[:, 0]
+    seen_px_per_mm = np.ptp(centre_px) / np.radians(1) / condition.distance_mm
+    blurred = cv2.GaussianBlur(sheet.picture, (0, 0), 0.4 * sheet.px_per_mm / seen_px_per_mm)
+    return replace(sheet, picture=np.asarray(blurred, np.uint8))
 
 
 def _under_a_hand(sheet: Sheet, at_mm: Floats, rng: np.random.Generator) -> Sheet:

@@ -49,4 +49,5 @@ class Index:
 
     def follow(self, image: Image, at_px: tuple[float, float], last: Sighting) -> Sighting | None:
         """The same page in a later frame, if it is still under the point."""
-        return follow(image, complex(*at_px), last)
+        at = complex(*at_px)
+        return follow(image, at, last) if isfinite(at) else None

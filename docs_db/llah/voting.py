@@ -13,6 +13,8 @@ from docs_db.llah.pairing import Pairs
 from docs_db.llah.runs import Run, look_up
 
 _RAREST_HITS = 16  # enough to place a page
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 3, 8
+_CHANCE_RANK, _OVER_CHANCE = 30, 1.5  # a page so far down the poll has its votes by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,7 @@ class Candidate:
 
     slot: int
     votes: float
+    stands_out: bool
     keys: Ints
     centres: Ints
     members: Ints
@@ -33,15 +36,24 @@ class Candidate:
 
 
 def vote(seen: Blobs, centres: int, runs: list[Run], favour: Callable[[Ints], Floats]) -> Iterator[Candidate]:
-    """Looks up the first blobs, and gives the best-voted page first. `favour` scales the votes of slots."""
+    """Looks up the first blobs, and gives the few best-voted pages. `favour` scales the votes of slots."""
     if len(seen) <= NEIGHBOURS:
         return
     keys, members = arrangements(seen, np.arange(min(centres, len(seen))))
     which, slots, blobs = look_up(runs, keys)
-    weights = np.bincount(which)[which] ** -0.5  # a key that many pages have says less
+    # A key says less if many pages have it, or if the picture repeats it, as a table does.
+    _, same, repeats = np.unique(keys, return_inverse=True, return_counts=True)
+    weights = np.bincount(which)[which] ** -0.5 / repeats[same[which]]
     voted, voter = np.unique(slots, return_inverse=True)
     votes = np.bincount(voter, weights) * favour(voted)
-    for best in np.argsort(-votes, kind="stable"):
+    poll = np.argsort(-votes, kind="stable")
+    chance = votes[poll[_CHANCE_RANK]] if len(poll) > _CHANCE_RANK else 1
+    for rank, best in enumerate(poll[:_MOST_CANDIDATES]):
+        stands_out = bool(votes[best] > _OVER_CHANCE * chance)
+        if rank >= _FEWEST_CANDIDATES and not stands_out:
+            return
         hits = np.flatnonzero(voter == best)
         hits = hits[np.argsort(-weights[hits], kind="stable")[:_RAREST_HITS]]
-        yield Candidate(int(voted[best]), votes[best], keys[which[hits]], blobs[hits], members[which[hits]])
+        yield Candidate(
+            int(voted[best]), votes[best], stands_out, keys[which[hits]], blobs[hits], members[which[hits]]
+        )
