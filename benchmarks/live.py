@@ -50,15 +50,15 @@ COLUMNS = (
 
 
 class RawEtg(Etg):
-    """Decodes the recording's video, and sends it in colour."""
+    """Decodes the recording's video, and sends it in grey. Colour is more than this can send in real time."""
 
     def __init__(self) -> None:
-        super().__init__(video=(960, 1280, 3))
+        super().__init__(video=(960, 1280, 1))
         self._decoder = av.CodecContext.create("h264", "r")
 
     def send_video(self, time_s: float, data: bytes) -> None:
         for frame in self._decoder.decode(av.Packet(data)):
-            super().send_video(time_s, frame.to_ndarray(format="bgr24").tobytes())
+            super().send_video(time_s, frame.to_ndarray()[: frame.height].tobytes())
 
 
 def streamed(books: Home, recording: Path, make_standin: Callable[[Show], StandIn]) -> list[object]:

@@ -39,11 +39,13 @@ def show_of(path: Path) -> tuple[Show, Lens]:
         gaze = Gaze.joined(list(recording.gaze()))
     if not first:
         raise SystemExit(f"{path} has no video.")
-    with av.open(str(next(file for file in files_of(path) if file.suffix in (".avi", ".mp4")))) as container:
-        track = container.streams.video[0]
-        as_stream = BitStreamFilterContext("h264_mp4toannexb", track)
-        packets = [bytes(each) for packet in container.demux(track) for each in as_stream.filter(packet)]
-        frames_s = first.time_s + np.arange(len(packets)) / float(track.average_rate or 0)
+    packets = []
+    for part in sorted(file for file in files_of(path) if file.suffix in (".avi", ".mp4")):
+        with av.open(str(part)) as container:
+            track = container.streams.video[0]
+            as_stream = BitStreamFilterContext("h264_mp4toannexb", track)
+            packets += [bytes(each) for packet in container.demux(track) for each in as_stream.filter(packet)]
+            frames_s = first.time_s + np.arange(len(packets)) / float(track.average_rate or 0)
     gaze_px = np.where(np.isnan(gaze.deg), np.nan, first.lens.to_px(np.nan_to_num(gaze.deg)))
     zero_s = min(0, first.time_s)
     return Show(gaze.time_s - zero_s, gaze_px, list(zip(frames_s - zero_s, packets, strict=True))), first.lens

@@ -61,6 +61,7 @@ class Daemon:
         self._home = home
         environment = os.environ | {"WORDOMETER_HOME": str(home.root)}
         self._process = subprocess.Popen(DAEMON, env=environment, stderr=subprocess.PIPE, process_group=0)
+        self.wait_to_log("Watching")
 
     def is_done(self) -> bool:
         assert self._process.poll() is None, self._process.communicate()[1]

@@ -128,7 +128,8 @@ def all_at_once(stage: Stage, folder: Path, rounds: int) -> None:
     one_after_another = contents(home)
     for number in range(rounds):
         daemon = Daemon(new_home())
-        daemon.wait_to_log("words" if number % 2 else "Watching")
+        if number % 2:
+            daemon.wait_to_log("words")
         running = [Command(home, *words) for words in commands]
         while not all(each.is_done() for each in [*running, daemon]):
             Command(home, "today").finish()
