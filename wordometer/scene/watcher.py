@@ -9,10 +9,10 @@ from docs_db.library import Library
 from wordometer.arrays import Floats
 from wordometer.gaze.events import Fixations
 from wordometer.reading.detect import Judged
-from wordometer.scene.looks import Looks
+from wordometer.scene.looks import KnownPage, Looks
 from wordometer.scene.pages import PageFollower
-from wordometer.scene.print import PrintFollower
-from wordometer.sources.frames import Frames
+from wordometer.scene.print import Glimpse, PrintFollower
+from wordometer.sources.frames import Frame, Frames
 
 # The page has the last word on what is reading, so frames are fetched on a mere suspicion, and on
 # less while a page is in view. Gaze alone misses a stretch's ends, so the watch outlasts both.
@@ -54,10 +54,16 @@ class _Watcher:
             deg = _direction_at(frame.time_s, fixations, i)
             x_px, y_px = frame.lens.to_px(deg[None])[0].tolist()
             looks.filmed[i] = True
-            looks.page[i] = self._pages.see(frame, (x_px, y_px))
-            if looks.page[i] is None:
-                looks.glimpse[i] = self._print.see(frame, (x_px, y_px))
+            looks.page[i], looks.glimpse[i] = self._under(frame, (x_px, y_px))
         looks.page_mm[i], looks.mm_per_deg[i] = self._pages.place(deg)
+
+    def _under(self, frame: Frame, at_px: tuple[float, float]) -> tuple[KnownPage | None, Glimpse | None]:
+        """The cheapest question first."""
+        if page := self._pages.follow(frame, at_px):
+            return page, None
+        glimpse = self._print.see(frame, at_px)
+        page = self._pages.search(frame, at_px, glimpse)
+        return page, None if page else glimpse
 
 
 def _direction_at(time_s: float, fixations: Fixations, i: int) -> Floats:
