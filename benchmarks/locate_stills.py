@@ -96,7 +96,7 @@ def _under_a_hand(sheet: Sheet, at_mm: Floats, rng: np.random.Generator) -> Shee
     picture, heading = sheet.picture.copy(), rng.uniform(0, 2 * np.pi)
 
     def along(distance_mm: float, angle: float) -> Floats:
-        return distance_mm * np.array([np.cos(angle), np.sin(angle)])
+        return np.multiply(distance_mm, [np.cos(angle), np.sin(angle)])
 
     palm_mm = at_mm + along(115, heading)
     limbs = [(along(-95, heading + spread), 17) for spread in (-0.8, -0.3, 0, 0.25, 0.5)]

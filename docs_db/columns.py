@@ -93,11 +93,10 @@ def _gaps(boxes: Boxes, row: Ints, em: float) -> list[tuple[float, int, int]]:
     cell = max(em / CELLS_AN_EM, width / MOST_CELLS)
     rows, cells = int(row.max()) + 1, int(width / cell) + 2
     edges = np.zeros((rows, cells), np.int16)
-    for x, change in ((boxes.left - GUTTER_EM * em / 2, 1), (boxes.right + GUTTER_EM * em / 2, -1)):
-        np.add.at(edges, (row, np.clip(np.rint((x - origin) / cell), 0, cells - 1).astype(int)), change)
+    for side, change in ((boxes.left - GUTTER_EM * em / 2, 1), (boxes.right + GUTTER_EM * em / 2, -1)):
+        np.add.at(edges, (row, np.clip(np.rint((side - origin) / cell), 0, cells - 1).astype(int)), change)
     inked = edges.cumsum(axis=1, dtype=np.int16) > 0
-    change = np.diff(np.pad(~inked.T, ((0, 0), (1, 1))), axis=1)
-    x, ends = np.nonzero(change)
+    x, ends = np.nonzero(np.diff(np.pad(~inked.T, ((0, 0), (1, 1))), axis=1))
     tall = ends[1::2] - ends[::2] >= FEWEST_ROWS
     x, first, end = x[::2][tall], ends[::2][tall], ends[1::2][tall]
     spans = np.c_[first, end].ravel()

@@ -37,7 +37,11 @@ def pictures(pdf: Path, password: str | None, indices: Sequence[int]) -> list[tu
     options = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
     with open_pdf(pdf, password) as document:
         return [
-            (*page.get_size(), cv2.imencode(".jpg", render(page, PICTURE_PX_PER_MM), options)[1].tobytes())
+            (
+                page.get_width(),
+                page.get_height(),
+                cv2.imencode(".jpg", render(page, PICTURE_PX_PER_MM), options)[1].tobytes(),
+            )
             for page in pages_of(document, indices)
         ]
 

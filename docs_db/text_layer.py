@@ -43,7 +43,7 @@ def text_boxes(page: pdfium.PdfPage) -> Iterator[tuple[Boxes, float]]:
     turn, shift = _displaying(page)
     corners = bounds.reshape(-1, 2, 2) @ turn + shift
     centre, extent = corners.mean(axis=1), np.abs(corners[:, 1] - corners[:, 0])
-    angle = np.angle(advance @ turn @ [1, 1j])
+    angle: Floats = np.angle(advance @ turn @ [1, 1j])
     size = _believable(size * MM_PER_PT, extent, angle)
     words = np.array([text[start:end] for start, end in spans.tolist()], dtype=object)
     square = _matching(IDEOGRAPH, words, text)
@@ -120,7 +120,7 @@ def _settings(layer: pdfium.PdfTextPage, at: list[int]) -> tuple[Floats, Floats,
     nominal = np.fromiter(map(raw.FPDFText_GetFontSize, repeat(layer.raw), at), float)
     a, b, c, d = np.nan_to_num(np.frombuffer(matrices, np.float32)).astype(float).reshape(-1, 6).T[:4]
     size = np.abs(nominal * (a * d - b * c)) / np.maximum(np.hypot(a, b), 1e-9)
-    return np.c_[np.frombuffer(x), np.frombuffer(y)], (np.array([a, b]) * np.sign(nominal)).T, size
+    return np.c_[np.asarray(x), np.asarray(y)], (np.array([a, b]) * np.sign(nominal)).T, size
 
 
 def _displaying(page: pdfium.PdfPage) -> tuple[Floats, Floats]:
@@ -154,9 +154,9 @@ def _set_downward(origin: Floats, angle: Floats, size: Floats, square: Bools) ->
     if under.sum() <= beside.sum():
         return np.zeros(len(origin), bool)
     upright = np.cos(angle - np.median(angle[1:][under])) > np.cos(SAME_DIRECTION_RAD)
-    return upright & (
-        np.r_[under, False] | np.r_[False, under] | ~(np.r_[beside, False] | np.r_[False, beside])
-    )
+    stacked: Bools = np.r_[under, False] | np.r_[False, under]
+    abreast: Bools = np.r_[beside, False] | np.r_[False, beside]
+    return np.asarray(upright & (stacked | ~abreast))
 
 
 def _directions(angle: Floats, wanted: Bools) -> Iterator[tuple[Ints, float]]:

@@ -82,7 +82,7 @@ def _measured(corners: Points, corner_counts: Ints) -> Blobs:
 def most_alike(blobs: Blobs, others: Blobs) -> Ints:
     """For each blob, the closest of the others in place and in length."""
     ours, theirs = (np.column_stack([as_xy(b.centre), 2 * abs(b.reach)]) for b in (blobs, others))
-    return remoteness(ours, theirs).argmin(1)
+    return np.asarray(remoteness(ours, theirs).argmin(1))
 
 
 def neighbours(blobs: Blobs, centres: Ints, count: int, barred: Bools | None = None) -> Ints:

@@ -93,7 +93,7 @@ def pair_up(seen: Blobs, at: complex, printed: Print, warp: Warp) -> Pairing | N
         drift_px = _DRIFT_PX + _DRIFT_SHARE * abs(mapped.centre[around] - mapped.centre[:, None])
         seconders = (alike[around] & (abs(miss[around] - miss[:, None]) < drift_px)).sum(1)
         believed = alike & (seconders >= _SECONDERS)
-        before, count = count, np.count_nonzero(np.bincount(twin[believed]))
+        before, count = count, int(np.count_nonzero(np.bincount(twin[believed])))
         if count < _FEWEST_PAIRS:
             return None
         warp = Warp.fitted(seen.centre[believed], twins.centre[believed], printed.size_px)

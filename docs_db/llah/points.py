@@ -26,6 +26,11 @@ def cross(first: Points, second: Points) -> Floats:
     return (first.conj() * second).imag
 
 
+def translation(shift: complex) -> Floats:
+    """As a homography."""
+    return np.array([[1, 0, shift.real], [0, 1, shift.imag], [0, 0, 1]])
+
+
 def projected(homography: Floats, points: Points) -> Points:
     if not len(points):
         return points

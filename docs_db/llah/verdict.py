@@ -52,4 +52,4 @@ def _foreign(pairing: Pairing) -> Bools:
     doubled = reach**2  # the same for either end
     lines = doubled[pairing.paired & wordlike].sum()
     parallel = abs(np.angle(doubled * lines.conjugate())) < 2 * _PARALLEL_RAD
-    return wordlike & parallel & ~pairing.paired & (pairing.paired_neighbours <= 1)
+    return np.asarray(wordlike & parallel & ~pairing.paired & (pairing.paired_neighbours <= 1))

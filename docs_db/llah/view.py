@@ -8,6 +8,7 @@ import numpy as np
 
 from docs_db.arrays import Floats, Image
 from docs_db.llah.blobs import NO_BLOBS, Blobs, find_blobs
+from docs_db.llah.points import translation
 
 _BLUR_PX = 1.6  # with the lens's own blur, about that of a registered page
 _LONGEST_SIDE_PX = 1600  # of a scene camera; a larger picture shows no more, only larger
@@ -37,7 +38,7 @@ class View:
 
     def straightened(self, image: Image, to_page: Floats, corner: complex, size: complex) -> Blobs:
         """The blobs of a part of a page, seen from straight above, but given in pixels of the picture."""
-        back = np.linalg.inv(to_page) @ [[1, 0, corner.real], [0, 1, corner.imag], [0, 0, 1]]
+        back = np.linalg.inv(to_page) @ translation(corner)
         source, from_source = image, back
         if self.zoom < 0.5:  # so that no thin stroke falls between the samples
             scale, shift = 2 * self.zoom, self.zoom - 0.5
@@ -47,7 +48,7 @@ class View:
             )
         flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (round(size.real), round(size.imag))
         straight = cv2.warpPerspective(source, from_source, shape, None, flags, cv2.BORDER_REPLICATE)
-        return self._found(straight).projected(back)
+        return self._found(np.asarray(straight, np.uint8)).projected(back)
 
     def _found(self, image: Image) -> Blobs:
         return find_blobs(~image if self.light_on_dark else image, _BLUR_PX)
@@ -55,8 +56,12 @@ class View:
 
 def _zoomed(image: Image, zoom: float) -> Image:
     while zoom < 0.5:  # halving averages the pixels, and is far quicker than any other averaging
-        image, zoom = cv2.resize(image, None, fx=0.5, fy=0.5), 2 * zoom
-    return image if zoom == 1 else cv2.resize(image, None, fx=zoom, fy=zoom)
+        image, zoom = _resized(image, 0.5), 2 * zoom
+    return image if zoom == 1 else _resized(image, zoom)
+
+
+def _resized(image: Image, zoom: float) -> Image:
+    return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom), np.uint8)
 
 
 def views(image: Image, at: complex) -> Iterator[View]:

@@ -12,7 +12,7 @@ from docs_db.llah.keys import NEIGHBOURS, arrangements
 from docs_db.llah.pairing import Pairs
 from docs_db.llah.runs import Run, look_up
 
-_RAREST_HITS = 16  # enough to place a page
+_RAREST_HITS = 40  # with fewer, a table is often placed some rows out
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 3, 8
 _CHANCE_RANK, _OVER_CHANCE = 30, 1.5  # a page so far down the poll has its votes by chance
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docs_db.arrays import Floats
-from docs_db.llah.points import Points, as_points, as_xy, projected
+from docs_db.llah.points import Points, as_points, as_xy, projected, translation
 
 # A few pairs that lie close together show no perspective, so none is assumed until they insist.
 _RELUCTANCE = np.diag([1e-6] * 6 + [2e6] * 2)
@@ -40,8 +40,7 @@ class Warp:
         return flat + as_points(_terms(flat, self.size_px) @ self.bend)
 
     def flat_and_shifted(self, shift_px: complex) -> "Warp":
-        shifting = np.array([[1, 0, shift_px.real], [0, 1, shift_px.imag], [0, 0, 1]])
-        return Warp(shifting @ self.homography, self.size_px, np.zeros_like(self.bend))
+        return Warp(translation(shift_px) @ self.homography, self.size_px, np.zeros_like(self.bend))
 
 
 def _flat_fit(scene: Points, page: Points) -> Floats:
@@ -52,9 +51,9 @@ def _flat_fit(scene: Points, page: Points) -> Floats:
     rows[:, 0, 0:2] = rows[:, 1, 3:5] = xy
     rows[:, 0, 2] = rows[:, 1, 5] = 1
     rows[:, :, 6:] = -as_xy(page)[:, :, None] * xy[:, None]
-    rows = rows.reshape(-1, 8)
-    solution = np.linalg.solve(rows.T @ rows + _RELUCTANCE, rows.T @ as_xy(page).ravel())
-    return np.append(solution, 1).reshape(3, 3) @ [[1, 0, -origin.real], [0, 1, -origin.imag], [0, 0, 1]]
+    system = rows.reshape(-1, 8)
+    solution = np.linalg.solve(system.T @ system + _RELUCTANCE, system.T @ as_xy(page).ravel())
+    return np.asarray(np.append(solution, 1).reshape(3, 3) @ translation(-origin))
 
 
 def _terms(page: Points, size_px: complex) -> Floats:
