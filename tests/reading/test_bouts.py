@@ -15,7 +15,7 @@ def inside(*runs):
 
 
 def test_a_sure_bout_takes_in_its_doubtful_edges_and_a_moment_of_doubt():
-    assert inside((3, 0.1), (2, 0.3), (5, 0.95), (4, 0.0), (5, 0.95), (1, 0.3), (3, 0.1)) == [*range(3, 20)]
+    assert inside((3, 0.01), (2, 0.3), (5, 0.95), (4, 0.0), (5, 0.95), (1, 0.3), (3, 0.01)) == [*range(3, 20)]
 
 
 def test_brief_or_unsure_reading_is_no_bout():

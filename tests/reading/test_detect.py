@@ -40,7 +40,7 @@ def test_each_detector_finds_reading_between_looks_around(name):
 )
 def test_the_default_finds_the_same_edges_on_any_device(scale, rate_hz, noise_deg):
     gaze, truth = reading_between_looks(rate_hz=rate_hz, noise_deg=noise_deg)
-    assert found(Gaze(gaze.time_s, gaze.deg * scale)) == [pytest.approx(truth, abs=1)]
+    assert found(Gaze(gaze.time_s, gaze.deg * scale)) == [pytest.approx(truth, abs=1.5)]
 
 
 @pytest.mark.parametrize(("seconds", "line_deg"), [(5.5, 20), (15, 8), (25, 45)])

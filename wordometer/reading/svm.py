@@ -38,7 +38,8 @@ class Svm:
         return mean
 
     def reading(self, fixations: Fixations) -> Floats:
-        return probability(self.log_odds(fixations))
+        """The windows around a fixation hold several that do not overlap, and their evidence adds."""
+        return probability(self.log_odds(fixations) * (SMOOTHING_S + WINDOW_S) / WINDOW_S)
 
 
 def window_features(fixations: Fixations) -> Floats:

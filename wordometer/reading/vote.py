@@ -8,11 +8,11 @@ from scipy.optimize import minimize
 
 from wordometer.arrays import Bools, Floats
 from wordometer.gaze.events import Fixations
-from wordometer.reading.bouts import READING_SHARE
 from wordometer.reading.combined import Combined
 
 Labelled = Sequence[tuple[Fixations, Bools]]
 
+READING_SHARE = 0.2  # Of the time in glasses.
 FIRMNESS = 3.0  # Changing a weight by 1 has to be worth this much log likelihood: a few wrong fixations.
 
 

@@ -15,13 +15,13 @@ _LEAST_AGREEMENT = 0.5  # lines that explain less of what looks like reading wer
 def estimate(stay: Stay, rates: Rates) -> Estimate:
     """No fixation counts both ways, and gaze that only looks like reading, on no print, counts nothing."""
     blank = stay.filmed & np.array([glimpse is None for glimpse in stay.glimpses], bool)
-    reading, free = np.zeros(len(blank)), in_bouts(stay.fixations, stay.reading)
+    reading, free = np.zeros(len(blank)), np.ones(len(blank), bool)
     passages: list[Passage] = []
     for rows, count in count_on_print(stay):
         if count.reading.sum() >= _LEAST_AGREEMENT * stay.reading[rows].sum():
             reading[rows], free[rows] = count.reading, False
             passages += count.passages
-    for bout in each_bout(stay.fixations, free):
+    for bout in each_bout(stay.fixations, free & in_bouts(stay.fixations, free * stay.reading)):
         if 2 * blank[bout].sum() <= stay.filmed[bout].sum():
             passages += count_by_gaze(stay.fixations[bout], rates)
             reading[bout] = 1.0
