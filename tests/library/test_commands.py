@@ -115,12 +115,13 @@ def test_locate_answers_for_each_picture_in_order(wordometer, home, document, tm
     Image.new("L", (200, 200), 200).save(tmp_path / "wall.png")
     png, header = (tmp_path / "wall.png").read_bytes(), b"IHDR" + struct.pack(">IIB4x", 20_000, 20_000, 8)
     (tmp_path / "huge.png").write_bytes(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
-    names = ("book.pdf", "page.jpg", "wall.png", "huge.png")
+    (tmp_path / "cut.png").write_bytes(png[:-20])
+    names = ("book.pdf", "page.jpg", "wall.png", "huge.png", "cut.png")
     done = wordometer("locate", *(tmp_path / name for name in names), "--json", status=1)
-    wrong_kind, page, wall, huge = json.loads(done.stdout)
+    wrong_kind, page, wall, huge, cut = json.loads(done.stdout)
     assert page == pytest.approx({"document": "book.pdf", "page": 2, "x_mm": 90, "y_mm": 80}, abs=0.5)
     assert wall == {"document": None, "page": None, "x_mm": None, "y_mm": None}
-    assert done.stderr.splitlines() == [wrong_kind["error"], huge["error"]]
+    assert done.stderr.splitlines() == [wrong_kind["error"], huge["error"], cut["error"]]
     assert "megapixels" in huge["error"]
 
 

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,9 +69,9 @@ def _read(path: Path) -> "Image":
             f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Give a smaller JPEG or PNG."
         )
     try:
-        image = (
-            cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), cv2.IMREAD_GRAYSCALE) if size else None
-        )
+        with _decoders_hushed():
+            data = np.frombuffer(path.read_bytes(), np.uint8)
+            image = cv2.imdecode(data, cv2.IMREAD_GRAYSCALE) if size else None
     except cv2.error:
         raise WordometerError(
             f"{path} is over the limit of {MOST_PIXELS // 10**6} megapixels. Shrink it."
@@ -78,6 +80,19 @@ def _read(path: Path) -> "Image":
         cause = "is not a picture, or is damaged" if size else "is empty"
         raise WordometerError(f"{path} {cause}. Give a JPEG, PNG, WebP or TIFF file.")
     return np.asarray(image, np.uint8)
+
+
+@contextmanager
+def _decoders_hushed() -> Iterator[None]:
+    """libpng and libjpeg write their own complaints straight to standard error."""
+    heard = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(heard, 2)
+        os.close(heard)
 
 
 def _place(library: Library, image: "Image") -> dict[str, object]:
