@@ -45,7 +45,7 @@ class Daemon:
 @pytest.fixture
 def daemon(home, monkeypatch, caplog):
     class Worker:
-        def __init__(self, work):
+        def __init__(self, work, urgent=False):
             if work.func is errands.take_in:
                 daemon.tries.append(str(work.args[1].relative_to(home.inbox)))
             try:

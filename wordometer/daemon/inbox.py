@@ -52,7 +52,9 @@ class Inbox:
                 del self._importers[name]
                 self._record(name, receipt, importer.outcome(), now_s)
         if self._survey_at_s <= now_s and (self._watch.files or self._ledger):
-            self._surveyor, self._survey_at_s = Worker(partial(errands.survey, self._home)), math.inf
+            # It is brief, and even on a busy machine an import must start within 30 s.
+            self._surveyor = Worker(partial(errands.survey, self._home), urgent=True)
+            self._survey_at_s = math.inf
         else:
             self._start_imports(now_s)
 
