@@ -131,7 +131,7 @@ def test_a_look_above_the_first_line_returns_to_the_same_text(printed):
     (page, sheet), follower = printed(margin_mm=30), PrintFollower()
     first, second = (
         follower.see(frame_of([sheet], (70, page.lines[line].start_mm[1] - up_mm), time_s), CENTRE_PX).spot
-        for time_s, (line, up_mm) in enumerate([(6, 0), (0, 13)])
+        for time_s, (line, up_mm) in enumerate([(4, 0), (0, 14.5)])
     )
     assert first.text.column is second.text.column
 

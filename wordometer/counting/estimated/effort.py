@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordometer.arrays import Floats, Ints
+from wordometer.arrays import Bools, Floats, Ints
 from wordometer.counting.sweeps import return_sweeps
 from wordometer.gaze.events import Fixations
 from wordometer.gaze.saccades import SMALLEST_DEG, saccades_into
@@ -77,7 +77,8 @@ def _line_starts(along: Floats, width_deg: float) -> Ints:
     long = launch - landing > _SURE_SWEEP * width_deg
     if not long.any():
         return sweeps
-    return sweeps[landing - np.interp(sweeps, sweeps[long], landing[long]) < _AT_THE_MARGIN * width_deg]
+    at_margin: Bools = landing - np.interp(sweeps, sweeps[long], landing[long]) < _AT_THE_MARGIN * width_deg
+    return sweeps[at_margin]
 
 
 def _new_ground(along: Floats) -> Floats:

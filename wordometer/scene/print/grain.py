@@ -56,7 +56,7 @@ class Grain:
     def in_scene(self, level_px: Floats) -> Floats:
         """A step in a levelled picture, as a step in the frame."""
         cos, sin = np.cos(self.lean_rad), np.sin(self.lean_rad)
-        return np.array([[cos, -sin], [sin, cos]]) @ level_px / self.zoom
+        return np.asarray(np.array([[cos, -sin], [sin, cos]]) @ level_px / self.zoom)
 
     def ink(self, level: Image) -> Floats:
         """How much darker than the paper around it each pixel is. Edges of larger things hold no ink."""
