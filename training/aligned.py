@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,11 @@ from sklearn.mixture import GaussianMixture
 from training.datasets.scanpaths import MM_PER_DEG, Trial, carr2022, fdbeye, osie
 from training.layings import glasses_error_deg
 from wordometer import models
-from wordometer.arrays import Columns, Floats, Ints
+from wordometer.arrays import Bools, Columns, Floats, Ints
 from wordometer.counting.aligned.error import OFFSET_DEG, Errors, kept_over, shape_at, surprise_density
 from wordometer.counting.aligned.habits import MODEL, Habits, Mixture, Noise
-from wordometer.counting.aligned.moves import sweep_margins, sweep_signs
-from wordometer.counting.aligned.trace import step_mm
+from wordometer.counting.aligned.moves import LONGEST_STEPS, reached, sweep_margins, sweep_signs
+from wordometer.counting.aligned.trace import roughness, step_mm
 from wordometer.counting.layout import Layout
 from wordometer.gaze.events import Fixations
 
@@ -32,44 +32,63 @@ class Saccades(Columns):
     """Saccades from a reader's home line to it, or to the next line, in steps."""
 
     lines_on: Ints
-    length: Floats
+    launch: Floats
     landing: Floats
     unread: Floats
     behind: Floats
+    sweeping: Bools
 
 
 def fit_habits(trials: Sequence[Trial], viewings: Sequence[Fixations]) -> Habits:
-    saccades = Saccades.joined([_saccades(trial) for trial in trials])
+    relabelled = [_with_short_sweeps(trial) for trial in trials]
+    saccades = Saccades.joined([_saccades(trial) for trial in relabelled])
     sweeps, within = saccades[saccades.lines_on == 1], saccades[saccades.lines_on == 0]
-    signs = np.column_stack(sweep_signs(saccades.unread, saccades.behind))
-    odds = LogisticRegression().fit(signs, saccades.lines_on)
+    corrects = within.sweeping & (within.landing < within.launch)
     margins = sweep_margins(sweeps.unread, sweeps.landing)
     looks = np.concatenate([np.diff(viewing.deg, axis=0) for viewing in viewings[::10]])
     mirrored = np.concatenate([looks * flip for flip in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
     along, across = _mixtures(mirrored, 8)
     return Habits(
-        _mixtures(within.length[:, None], 5)[0],
+        _mixtures((within.landing - within.launch)[~corrects, None], 5)[0],
         _mixtures(sweeps.landing[:, None], 3)[0],
+        _mixtures(within.landing[corrects, None], 2)[0],
         along,
         across,
-        [*odds.intercept_, *odds.coef_[0]],
+        _odds(np.column_stack(sweep_signs(saccades.unread, saccades.behind)), saccades.lines_on == 1),
+        _odds(within.launch[within.sweeping, None], corrects[within.sweeping]),
         [margins.mean(), 2 * margins.var()],  # doubled, as one reader's sweeps all err alike
-        *_wandering(trials),
+        float(np.mean((within.landing - within.launch)[within.behind > LONGEST_STEPS] > LONGEST_STEPS)),
+        *_wandering(relabelled),
         _noise(trials),
     )
+
+
+def _with_short_sweeps(trial: Trial) -> Trial:
+    """Both data sets give no line to many fixations within a sweep. Here they belong to the line ahead."""
+    line, x_mm = trial.line.copy(), trial.page_mm[:, 0]
+    for i in reversed(range(1, len(line) - 1)):
+        if line[i] < 0 and x_mm[i + 1] < x_mm[i] < x_mm[i - 1]:
+            line[i] = line[i + 1]
+    return replace(trial, line=line)
 
 
 def _saccades(trial: Trial) -> Saccades:
     layout, at_home = Layout.of(trial.page), trial.line == trial.home
     step, line = step_mm(trial.visit(), layout), trial.line[at_home]
     along = layout.along_mm(trial.page_mm[at_home], line) / step
-    reach = np.concatenate(
-        [np.maximum.accumulate(part) for part in np.split(along, np.flatnonzero(np.diff(line)) + 1)]
-    )
-    unread = layout.length_mm[line] / step - reach
-    saccades = Saccades(np.diff(line), np.diff(along), along[1:], unread[:-1], (reach - along)[:-1])
+    reach, sweeping = along.copy(), np.ones(len(line), bool)
+    for i in np.flatnonzero(np.diff(line) == 0):
+        if not sweeping[i] or along[i + 1] > along[i]:
+            reach[i + 1], sweeping[i + 1] = reached(reach[i], along[i + 1], 0), False
+    unread, behind = layout.length_mm[line] / step - reach, reach - along
+    saccades = Saccades(np.diff(line), along[:-1], along[1:], unread[:-1], behind[:-1], sweeping[:-1])
     direct = np.diff(np.flatnonzero(at_home)) == 1
     return saccades[direct & (saccades.lines_on <= 1) & (line[:-1] < len(trial.page.lines) - 1)]
+
+
+def _odds(signs: Floats, happened: Bools) -> list[float]:
+    fitted = LogisticRegression().fit(signs, happened)
+    return [*fitted.intercept_, *fitted.coef_[0]]
 
 
 def _mixtures(samples: Floats, components: int) -> list[Mixture]:
@@ -84,7 +103,8 @@ def _mixtures(samples: Floats, components: int) -> list[Mixture]:
 
 def _wandering(trials: Sequence[Trial]) -> tuple[float, float, float]:
     """The chances of a glance aside, of one more fixation there, and of a fixation on no line."""
-    line, home = np.concatenate([[trial.line, trial.home] for trial in trials], axis=1)
+    labelled = [trial for trial in trials if trial.reader.startswith("carr")]  # fdbeye's lines never go back
+    line, home = np.concatenate([[trial.line, trial.home] for trial in labelled], axis=1)
     at_home, aside = line == home, (line != home) & (line >= 0)
     lengths = np.diff(np.flatnonzero(np.diff(np.r_[False, aside, False])))[::2]
     glances = lengths[lengths <= LONGEST_GLANCE]
@@ -120,7 +140,7 @@ def _residuals(trial: Trial, rng: np.random.Generator) -> Floats:
             np.diff(end_s, prepend=0),
             np.hypot(*np.diff(trial.page_mm, axis=0, prepend=trial.page_mm[:1]).T) / MM_PER_DEG,
             layout.along_mm(trial.page_mm, trial.line) / layout.full_line_mm,
-            trial.residual_deg + glasses_error_deg(end_s, rng)[:, 1],
+            trial.residual_deg / roughness(trial.visit(), layout) + glasses_error_deg(end_s, rng)[:, 1],
         ]
     )
     padding = np.tile([[0], [0], [0], [np.nan]], NOISE_FIXATIONS)

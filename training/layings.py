@@ -49,13 +49,14 @@ def layings(data: Path, trials: Sequence[Trial], count: int, rng: Generator) -> 
 
 
 def glasses_error_deg(time_s: Floats, rng: Generator) -> Floats:
-    """An offset of 0.5 to 2.5 degrees in any direction, which drifts, and slips every five minutes or so."""
+    """An offset of 0.5 to 2.5 degrees in any direction. It jitters, drifts, and slips every few minutes."""
     heading, seconds = rng.uniform(0, 2 * np.pi), int(time_s[-1]) + 2
     offset = rng.uniform(0.5, 2.5) * np.array([np.cos(heading), np.sin(heading)])
     drift = gaussian_filter1d(rng.normal(0, rng.uniform(0.02, 0.1), (seconds, 2)), 2, axis=0)
     slips = rng.normal(0, 0.8, (seconds, 2)) * (rng.random((seconds, 1)) < 1 / 300)
     drifted = np.column_stack([np.interp(time_s, range(seconds), axis) for axis in drift.cumsum(axis=0).T])
-    return np.asarray(offset + drifted + slips.cumsum(axis=0)[time_s.astype(int)])
+    jitter = rng.normal(0, rng.uniform(0.02, 0.1), drifted.shape)
+    return np.asarray(offset + jitter + drifted + slips.cumsum(axis=0)[time_s.astype(int)])
 
 
 def _page(paragraphs: list[str], rng: Generator) -> Page:

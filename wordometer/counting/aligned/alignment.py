@@ -56,7 +56,7 @@ def _first_guess(trace: Trace, offset: Offset | None, bookmark: Bookmark | None)
         errors = Errors.starting(np.zeros(2), np.full(2, OFFSET_DEG), noise)
     mode, line, along_mm = (HOME, bookmark.line, bookmark.along_mm) if bookmark else (AWAY, NO_LINE, 0.0)
     home, place = np.array([line]), np.array([along_mm / trace.step_mm])
-    return Guesses(np.ones(1), np.array([mode]), home, home, place, place, errors)
+    return Guesses(np.ones(1), np.array([mode]), home, home, place, place, np.zeros(1, bool), errors)
 
 
 def _on_leaving(trace: Trace, guesses: Guesses) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from wordometer.arrays import Columns, Floats
 from wordometer.counting.aligned.habits import Noise
 
-OFFSET_DEG = 1.3  # glasses are 0.5 to 2.5 degrees off
+OFFSET_DEG = 1.1  # on each axis, for glasses that are 0.5 to 2.5 degrees off
 SHAPE_S = 60.0  # the slope and the bend change with posture, over about a page
 TAIL = 4  # degrees of freedom of the surprises, which are far from normal in carr2022 and fdbeye
 

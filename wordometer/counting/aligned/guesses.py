@@ -6,7 +6,7 @@ A reader has a home line, the one being read. The eyes are on it (HOME), or glan
 
 from dataclasses import dataclass
 
-from wordometer.arrays import Columns, Floats, Ints
+from wordometer.arrays import Bools, Columns, Floats, Ints
 from wordometer.counting.aligned.error import Errors
 
 HOME, ASIDE, STRAY, AWAY = range(4)
@@ -18,7 +18,8 @@ class Guesses(Columns):
     """Guesses (k,) at the state after a fixation, each with its own belief about the tracker's error.
 
     `line` is the one under the eyes. `place` is the last fixation on the home line and `reach` the
-    furthest, in steps from its start, with the error still in them.
+    furthest, in steps from its start, with the error still in them. A reader is `sweeping` from
+    entering a line until the first saccade forward on it.
     """
 
     weight: Floats
@@ -27,4 +28,5 @@ class Guesses(Columns):
     line: Ints
     place: Floats
     reach: Floats
+    sweeping: Bools
     errors: Errors

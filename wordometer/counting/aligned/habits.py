@@ -1,7 +1,7 @@
 """The fitted numbers of the alignment: how people move their eyes, and how trackers err."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
@@ -49,23 +49,32 @@ class Noise:
     slip_share: float
     wobble_share: float
 
+    def rougher(self, times: float) -> "Noise":
+        """For a wearer who is tracked less well. The drift comes from the frame, and stays."""
+        parts = ("slope_deg", "bend_deg", "wobble_deg", "scatter_deg")
+        return replace(self, **{part: times * getattr(self, part) for part in parts})
+
 
 @dataclass(frozen=True, slots=True)
 class Habits:
     """Distances along a line are in steps, the reader's typical forward saccade.
 
-    `saccade` is a move within a line and `landing` the place where a sweep ends. `sweep_odds`
-    turns `sweep_signs` into the log odds of a sweep, and `margins` has the mean and variance of
-    `sweep_margins`. `glance`, `linger` and `stray` are chances for each fixation. `looking_along`
-    and `looking_across` are the two axes of one mixture: saccades over pictures, in degrees.
+    `saccade` is a move within a line, `landing` the place where a sweep ends, and `corrected` where
+    the eyes go when it fell short. `sweep_odds` turns `sweep_signs` into the log odds of a sweep,
+    and `correction_odds` a sweep's place into those of a correction. `margins` has the mean and
+    variance of `sweep_margins`. `leap_back`, `glance`, `linger` and `stray` are chances a fixation.
+    `looking_along` and `looking_across` are the axes of one mixture: saccades over pictures, in degrees.
     """
 
     saccade: Mixture
     landing: Mixture
+    corrected: Mixture
     looking_along: Mixture
     looking_across: Mixture
     sweep_odds: list[float]
+    correction_odds: list[float]
     margins: list[float]
+    leap_back: float
     glance: float
     linger: float
     stray: float
@@ -75,6 +84,6 @@ class Habits:
 @cache
 def shipped_habits() -> Habits:
     numbers = json.loads((files("wordometer.models") / f"{MODEL}.json").read_bytes())
-    for name in ("saccade", "landing", "looking_along", "looking_across"):
+    for name in ("saccade", "landing", "corrected", "looking_along", "looking_across"):
         numbers[name] = Mixture(**{key: np.array(column) for key, column in numbers[name].items()})
     return Habits(**numbers | {"noise": Noise(**numbers["noise"])})

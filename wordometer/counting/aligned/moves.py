@@ -15,6 +15,9 @@ PASS_OVER, PASS_OVER_STEPS = 0.4, 0.8  # a line of a word or two may get no fixa
 STEPS_PER_S = 2.5  # the pace of reading, regressions included
 SACCADE_S, UNSEEN_S = 0.1, 5.0  # a gap between these may hide fixations; a longer one is a pause
 
+LONGEST_STEPS = 2.5  # hardly a forward saccade in reading is longer
+CORRECTED_AT_MOST = 0.95  # the first fixations on a line may have been lost
+RETURN_STEPS = 1.0  # how well the eyes find a place that they left
 ROW_HEIGHTS = 1.3  # from one line to the next
 EDGE_STEPS = 0.15  # how sharply fixations stop at the ends of a line
 BEYOND_EDGE = 0.003  # a glance into the margin
@@ -63,12 +66,32 @@ class Moves:
         trace, guesses, home = self._trace, self._guesses, self._home
         astray = (self._mode != HOME)[:, None]  # then the eyes find their place only roughly, or start over
         saccade = trace.habits.saccade.density((self.along_home - guesses.place)[:, None], 0.3 * astray)
-        stay = (1 - 0.4 * astray) * saccade * self._inside + 0.2 * astray * (self._anywhere + self._landing)
+        within = self._with_correction(self._with_return(saccade) * self._inside)
+        stay = (1 - 0.4 * astray) * within + 0.2 * astray * (self._anywhere + self._landing)
         between = (trace.layout.text_mm[self._lines] - trace.layout.text_mm[home + 1]) / trace.step_mm
         passed_over = PASS_OVER * np.exp(-np.abs(between) / PASS_OVER_STEPS)
         next_line = np.where(self._lines == home + 1, 1, passed_over * (self._lines > home))
         sweep = sweep_chance(trace, guesses, self.steps_per_deg)[:, None]
         return np.where(self._lines == home, (1 - sweep) * stay, sweep * next_line * self._landing)
+
+    def _with_return(self, onward: Floats) -> Floats:
+        """After a long regression, the eyes often leap back to where they had got to."""
+        guesses = self._guesses
+        chance = self._trace.habits.leap_back * (guesses.reach - guesses.place > LONGEST_STEPS)
+        back = _NORMAL.density(self.along_home - guesses.reach, RETURN_STEPS**2)
+        return np.asarray((1 - chance)[:, None] * onward + (chance * back)[:, None])
+
+    def _with_correction(self, onward: Floats) -> Floats:
+        """A sweep that fell short goes on to the start of the line."""
+        guesses, habits = self._guesses, self._trace.habits
+        shift, blur = (
+            guesses.errors.along * self.steps_per_deg,
+            guesses.errors.along_variance * self.steps_per_deg**2,
+        )
+        bias, per_step = habits.correction_odds
+        chance = guesses.sweeping * CORRECTED_AT_MOST * _logistic(bias + per_step * (guesses.place - shift))
+        corrected = habits.corrected.density(self.along_home - shift, blur)
+        return np.asarray((1 - chance)[:, None] * onward + (chance * corrected)[:, None])
 
     def _with_unseen(self, seen: Floats) -> Floats:
         """While the tracker had lost the eyes, they may have gone on through the text."""
@@ -101,9 +124,14 @@ class Moves:
         return np.asarray(aside * (self._lines != self._home))
 
 
+def reached(reach: Floats, place: Floats, gap_s: float) -> Floats:
+    """How far a line has been read after a fixation at `place`. A leap ahead does not read what it passes."""
+    return np.clip(place, reach, reach + LONGEST_STEPS + gap_s * STEPS_PER_S)
+
+
 def sweep_signs(unread: Floats, behind: Floats) -> tuple[Floats, Floats]:
     """From the steps of the line not yet reached, and those by which the eyes have fallen back."""
-    return np.maximum(unread, 0), np.minimum(behind, 2)
+    return np.maximum(unread, 0), np.clip(behind, 0, 2)
 
 
 def sweep_margins(unread: Floats, landing: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """From a path through the lines to the words that it read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from wordometer.arrays import Floats, Ints
 from wordometer.counting.aligned.alignment import Alignment
 from wordometer.counting.aligned.guesses import AWAY, HOME
+from wordometer.counting.aligned.moves import LONGEST_STEPS
 from wordometer.counting.aligned.path import Path
 from wordometer.counting.aligned.trace import Trace
 
-MIN_FIXATIONS = 4
-START_STEPS, END_STEPS = 1.3, 1.1
+MIN_FIXATIONS, MIN_WORDS = 4, 4  # looking about gives shorter runs that pass for reading
+EDGE_STEPS = 1.5  # the eyes come only this near to the ends of a line that they read whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +25,32 @@ class Run:
 
 
 def runs_read(alignment: Alignment) -> list[Run]:
-    trace, path = alignment.trace, alignment.path
+    """In order of time. Within a flow of reading, the words between two runs were passed over, and count."""
+    trace, path, resumed = alignment.trace, alignment.path, alignment.resumed
     along_mm = trace.layout.along_mm(alignment.page_mm, path.home)
-    next_word = alignment.resumed.next_word if alignment.resumed else None
-    runs = []
+    next_word, runs = resumed.next_word if resumed else None, []
     for flow in _flows(path):
         if path.jumped[flow[0]]:
             next_word = None
-        if len(flow) < MIN_FIXATIONS and not (flow[0] == 0 and next_word is not None):
-            continue
-        for fixations in np.split(flow, np.flatnonzero(np.diff(path.home[flow])) + 1):
-            covered = _covered(trace, path.home[fixations[0]], along_mm[fixations])
-            first = covered.start if next_word is None else next_word
-            next_word = max(first, covered.stop)
-            runs.append(Run(fixations, range(first, next_word)))
+        goes_on = flow[0] == 0 and next_word is not None
+        flowed = list(_runs(trace, path.home, along_mm, flow, next_word))
+        if goes_on or (len(flow) >= MIN_FIXATIONS and sum(len(run.words) for run in flowed) >= MIN_WORDS):
+            runs += flowed
+            next_word = flowed[-1].words.stop
     return runs
+
+
+def _runs(trace: Trace, home: Ints, along_mm: Floats, flow: Ints, next_word: int | None) -> Iterator[Run]:
+    for i, fixations in enumerate(np.split(flow, np.flatnonzero(np.diff(home[flow])) + 1)):
+        places_mm = along_mm[fixations]
+        if i:  # a sweep that falls short reads nothing on its way
+            places_mm = places_mm[np.argmax(np.diff(places_mm, append=np.inf) > 0) :]
+            if len(places_mm) == 1 and places_mm[0] > LONGEST_STEPS * trace.step_mm:
+                continue
+        covered = _covered(trace, home[fixations[0]], places_mm)
+        first = covered.start if next_word is None else next_word
+        next_word = max(first, covered.stop)
+        yield Run(fixations, range(first, next_word))
 
 
 def _flows(path: Path) -> list[Ints]:
@@ -51,9 +64,9 @@ def _flows(path: Path) -> list[Ints]:
 def _covered(trace: Trace, number: int, along_mm: Floats) -> range:
     line, first_word = trace.visit.page.lines[number], int(trace.layout.first_word[number])
     from_mm, to_mm = along_mm.min(), along_mm.max()
-    if from_mm < START_STEPS * trace.step_mm:
+    if from_mm < EDGE_STEPS * trace.step_mm:
         from_mm = -np.inf
-    if to_mm > trace.layout.length_mm[number] - END_STEPS * trace.step_mm:
+    if to_mm > trace.layout.length_mm[number] - EDGE_STEPS * trace.step_mm:
         to_mm = np.inf
     before = sum(word.to_mm < from_mm for word in line.words)
     return range(first_word + before, first_word + sum(word.from_mm <= to_mm for word in line.words))

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordometer.arrays import Bools, Columns, Floats, Ints
-from wordometer.counting.aligned.error import OFFSET, shape_at, surprise_density
+from wordometer.counting.aligned.error import shape_at, surprise_density
 from wordometer.counting.aligned.guesses import ASIDE, AWAY, HOME, NO_LINE, STRAY, Guesses
-from wordometer.counting.aligned.moves import Moves, sweep_margins
+from wordometer.counting.aligned.moves import Moves, reached, sweep_margins
 from wordometer.counting.aligned.trace import Trace
 
 BEAM = 48
@@ -76,7 +76,8 @@ def _advance(trace: Trace, t: int, guesses: Guesses) -> tuple[Layer, Guesses]:
     )
     place = np.where(best.mode == HOME, moves.along[near], guesses.place[source])
     entered = best.home != guesses.home[source]
-    reach = np.where(entered | best.jumped, place, np.maximum(place, guesses.reach[source]))
+    sweeping = ~best.jumped & (entered | (guesses.sweeping[source] & (place <= guesses.place[source])))
+    reach = np.where(sweeping | best.jumped, place, reached(guesses.reach[source], place, trace.gap_s[t]))
 
     shift = errors.along * moves.steps_per_deg
     unread = layout.length_mm[guesses.home[source]] / trace.step_mm - guesses.reach[source]
@@ -87,14 +88,16 @@ def _advance(trace: Trace, t: int, guesses: Guesses) -> tuple[Layer, Guesses]:
         margins / moves.steps_per_deg, np.where(swept, spread / moves.steps_per_deg**2, np.inf)
     )
 
-    across = np.where(on_line, (errors.across * shape[source]).sum(axis=1), errors.across[:, OFFSET])
+    across = (errors.across * shape[source]).sum(axis=1)
     into = target >= 0
     share = ways.weight[into] / weight[target[into]]
     error_deg = np.column_stack([errors.along, across])
     layer = Layer(
         best.mode, best.home, best.line, error_deg, ways.source[into], target[into], share, ways.jumped[into]
     )
-    return layer, Guesses(weight / weight.sum(), best.mode, best.home, best.line, place, reach, errors)
+    return layer, Guesses(
+        weight / weight.sum(), best.mode, best.home, best.line, place, reach, sweeping, errors
+    )
 
 
 def _ways(guesses: Guesses, lines: Ints, moves: Moves, fit: Floats, looking: float) -> Ways:

@@ -1,6 +1,6 @@
 """What can be said of a visit's fixations before any is given a line."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from wordometer.counting.visit import Visit
 USUAL_SACCADES = 3
 USUAL_STEP_HEIGHTS = 3.5  # seven letters, each half as wide as the type is high
 USUAL_RISE_DEG = 0.12  # the median rise or fall of a forward saccade in carr2022 and fdbeye
+ROUGHEST_DEG = 1.5  # a poor tracker can make a short step look this steep
 MIN_STEP_DEG = 0.5  # anything smaller may be one fixation that a blink or noise has split
 
 INTERRUPTION_S = 0.8  # longer than any blink
@@ -47,12 +48,8 @@ class Trace:
     def of(cls, visit: Visit, habits: Habits, since_s: float) -> "Trace":
         """`since_s` is when this page was last read before the visit."""
         layout, fixations = Layout.of(visit.page), visit.fixations
-        saccade_mm, saccade_deg, forward = _saccades(visit, layout)
-        roughness = max(1, _typical(np.abs(saccade_deg[forward, 1]), USUAL_RISE_DEG) / USUAL_RISE_DEG)
-        usual = habits.noise
-        noise = replace(
-            usual, scatter_deg=usual.scatter_deg * roughness, wobble_deg=usual.wobble_deg * roughness
-        )
+        saccade_mm, saccade_deg, _ = _saccades(visit, layout)
+        noise = habits.noise.rougher(roughness(visit, layout))
         gap_s = fixations.start_s - np.r_[since_s, fixations.end_s[:-1]]
         kept = kept_over(
             np.diff(fixations.end_s, prepend=fixations.start_s[0]), np.hypot(*saccade_deg.T), noise
@@ -70,11 +67,21 @@ def step_mm(visit: Visit, layout: Layout) -> float:
     return _typical((saccade_deg[:, 0] * visit.mm_per_deg)[forward], usual_mm)
 
 
+def roughness(visit: Visit, layout: Layout) -> float:
+    """How many times more than usual the gaze rises and falls along a line; never less than once."""
+    _, saccade_deg, forward = _saccades(visit, layout)
+    return max(1, _typical(np.abs(saccade_deg[forward, 1]), USUAL_RISE_DEG) / USUAL_RISE_DEG)
+
+
 def _saccades(visit: Visit, layout: Layout) -> tuple[Floats, Floats, Bools]:
     """The saccade to each fixation on the page, in degrees along and across the text, and if it goes on."""
     saccade_mm = np.diff(visit.page_mm, axis=0, prepend=visit.page_mm[:1])
     deg = saccade_mm @ layout.axes.T / visit.mm_per_deg[:, None]
-    return saccade_mm, deg, (deg[:, 0] > MIN_STEP_DEG) & (np.abs(deg[:, 1]) < deg[:, 0] / 2)
+    return (
+        saccade_mm,
+        deg,
+        (deg[:, 0] > MIN_STEP_DEG) & (np.abs(deg[:, 1]) < np.maximum(deg[:, 0] / 2, ROUGHEST_DEG)),
+    )
 
 
 def _typical(values: Floats, usual: float) -> float:
