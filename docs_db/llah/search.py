@@ -16,6 +16,7 @@ from docs_db.llah.voting import Candidate, vote
 from docs_db.page import PageId
 
 _RIVAL_VOTES = 0.3  # a page with this share of a verified page's votes may be a better likeness
+_RIVAL_SHARE = 0.4  # if it has this share of the blobs in view
 _FAVOUR_VOTES = 0.25  # puts the neighbours of the last page first among pages that look the same
 _FAVOUR_PAIRS = 0.04  # and lets them win, unless another page fits better by a few words
 _OVERHANG = 0.15  # of a page; a look-alike may have the same text some lines higher or lower
@@ -71,7 +72,7 @@ class _Look:
         """The page, if it could be under the point too."""
         page, printed = self.snapshot.page(rival.slot)
         pairing = self._promising(rival, printed)
-        if pairing is None or pairing.off_page_px:
+        if pairing is None or pairing.off_page_px or pairing.paired.mean() < _RIVAL_SHARE:
             return None
         return Sighting(page, printed, pairing.warp, self.view)
 

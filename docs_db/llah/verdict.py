@@ -10,7 +10,7 @@ import numpy as np
 from docs_db.arrays import Bools
 from docs_db.llah.pairing import Pairing
 
-_PROMISING_PAIRS = 10
+_PROMISING_PAIRS, _PROMISING_SHARE = 10, 0.15
 _FEWEST_PAIRS, _LEAST_SHARE = 20, 0.45  # unrelated pages reach one or the other, by tables and dotted lines
 _MOST_FOREIGN = 0.07  # to the pairs; nearly all true pages are under 0.05, and look-alikes over 0.11
 _WORD_REACH_PX = (5, 50)  # shorter blobs have no direction, and longer ones are rules
@@ -22,7 +22,8 @@ _JUST_OFF_PX = 45  # three lines, as far as gaze errs
 
 def is_promising(pairing: Pairing) -> bool:
     """Worth a closer look."""
-    return bool(pairing.paired.sum() >= _PROMISING_PAIRS and pairing.off_page_px < _JUST_OFF_PX)
+    enough = pairing.paired.sum() >= max(_PROMISING_PAIRS, _PROMISING_SHARE * len(pairing.paired))
+    return bool(enough and pairing.off_page_px < _JUST_OFF_PX)
 
 
 def is_certain(pairing: Pairing) -> bool:
