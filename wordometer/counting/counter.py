@@ -8,7 +8,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.counting.estimated import Rates, Stay, estimate
-from wordometer.counting.pieces import split
+from wordometer.counting.pieces import best_cut, split
 from wordometer.counting.visit import Count, Offset, Visit
 from wordometer.reading.stretches import stretches
 from wordometer.scene.looks import KnownPage, Looks
@@ -16,6 +16,16 @@ from wordometer.tally import Progress, Scanpath, Tally
 
 Method = Callable[[Visit, Offset | None], Count]
 _RECOUNT_S = 2.5  # with the detector's delay, a line shows within 10 s of being read
+_RECOUNTED_S = 30.0  # recounting all of a long visit each time would cost its length squared
+
+
+@dataclass(frozen=True, slots=True)
+class _Opening:
+    """The first `length` looks of an unfinished visit, whose provisional count stands until it ends."""
+
+    offset: Offset | None
+    length: int = 0
+    tally: Tally = Tally()  # noqa: RUF009 (immutable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +38,27 @@ class Counter:
     def count(self, batches: Iterable[tuple[Looks, float]], *, live: bool) -> Iterator[Progress]:
         """One step for each batch, and a last one. Only a live count has provisional tallies."""
         rest, offset, until_s = None, None, 0.0
-        provisional = Tally(-math.inf if live else 0.0)
+        provisional, opening = Tally(-math.inf if live else 0.0), _Opening(None)
         for looks, until_s in batches:
             ended, rest = split(looks if rest is None else Looks.joined([rest, looks]), until_s)
             settled, offset = self._tally(ended, offset, rest.fixations.start_s[0] if len(rest) else until_s)
             if live and (ended or until_s - provisional.until_s >= _RECOUNT_S):
-                provisional, _ = self._tally(split(rest)[0], offset, until_s)
+                opening = self._extended(_Opening(offset) if ended else opening, rest)
+                latest, _ = self._tally(split(rest[opening.length :])[0], opening.offset, until_s)
+                provisional = Tally.joined([opening.tally, latest])
             page = rest.page[0] if len(rest) else None
             yield Progress(settled, provisional, page and page.id)
         settled, _ = self._tally([] if rest is None else split(rest)[0], offset, until_s)
         yield Progress(settled, Tally(until_s), None)
+
+    def _extended(self, opening: _Opening, rest: Looks) -> _Opening:
+        after = rest[opening.length :]
+        start_s = after.fixations.start_s
+        if not (len(after) and rest.page[0] and start_s[-1] - start_s[0] > _RECOUNTED_S):
+            return opening
+        length = best_cut(after[start_s < start_s[-1] - _RECOUNTED_S / 3], _RECOUNTED_S / 3)
+        tally, offset = self._tally(split(after[:length])[0], opening.offset, 0)
+        return _Opening(offset, opening.length + length, Tally.joined([opening.tally, tally]))
 
     def _tally(
         self, pieces: list[Looks], offset: Offset | None, until_s: float
