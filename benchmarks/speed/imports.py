@@ -44,11 +44,12 @@ def of_wear(home: Home, reading: Sequence[Scene], data: Path, scratch: Path, hou
     for length in hours:
         folder = scratch / "wear"
         bare_s = splice(folder, in_turns(reading, idle, length))
-        run = run_command(home, "import", folder, "--dry-run", "--json")
+        run = run_command(home, "import", folder, "--json")
         shutil.rmtree(folder)
-        rows.append((length, bare_s, run.cpu_s / bare_s, run.peak_mb, json.loads(run.stdout)[0]["words"]))
+        reading_s = sum(end_s - start_s for start_s, end_s in json.loads(run.stdout)[0]["reading"])
+        rows.append((length, bare_s, run.cpu_s / bare_s, run.peak_mb, reading_s / 60))
     title = "Wear with a sixth of reading: targets 0.2 and 400 MB (human gaze, simulated camera)"
-    table(title, ["Hours", "Bare CPU s", "Command / bare", "Peak MB", "Words"], rows)
+    table(title, ["Hours", "Bare CPU s", "Command / bare", "Peak MB", "Minutes of reading"], rows)
 
 
 def of_gaze(home: Home, data: Path, scratch: Path, hours: Sequence[float]) -> None:
