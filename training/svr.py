@@ -14,7 +14,7 @@ from wordometer import models
 from wordometer.counting.lines import lines_read
 from wordometer.counting.svr import MODEL, Regression, features
 
-VISITS = 1200
+VISITS = 600
 # A smooth surface, which may miss by 5%; larger values of C or gamma fit readers, not reading.
 PENALTY, GAMMA, EPSILON = 0.5, 0.05, 0.05
 

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordometer.arrays import Ints
-from wordometer.counting.sweeps import sweeps_on
+from wordometer.arrays import Floats, Ints
+from wordometer.counting.layout import Layout
+from wordometer.counting.sweeps import return_sweeps
 from wordometer.counting.visit import Count, Offset, Visit
 from wordometer.tally import Passage
 
 # Fewer fixations than it takes to read a line are the detector's spill from a neighbouring page.
 MIN_FIXATIONS = 5
+# As shares of a full line: a longer saccade is a leap, and less progress between two sweeps is a glance.
+LONGEST_STEP, LEAST_PROGRESS = 0.35, 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +38,27 @@ def lines_read(visit: Visit) -> LinesRead:
     reading = np.flatnonzero(visit.reading > 0.5)
     if len(reading) < MIN_FIXATIONS or not visit.page.words:
         return LinesRead(0, [])
-    breaks = sweeps_on(visit.page, visit.page_mm[reading])
+    layout = Layout.of(visit.page)
+    breaks = line_breaks(visit.page_mm[reading] @ layout.axes[0] / layout.full_line_mm)
     return LinesRead(visit.page.words / len(visit.page.lines), np.split(reading, breaks))
+
+
+def line_breaks(along: Floats) -> Ints:
+    """The sweeps that end a line gone through in small steps, given (n,) places in full lines.
+
+    This is the paper's test of the box around the gaze, which a glance along the line would pass.
+
+    >>> line_breaks(np.array([0.1, 0.4, 0.6, 0.9, 0.1, 0.9, 0.1, 0.3, 0.6, 0.9]))
+    array([4])
+    """
+    saccades = np.diff(along, prepend=along[0])
+    progress = np.cumsum(saccades * ((saccades > 0) & (saccades < LONGEST_STEP)))
+    breaks, since = [], 0.0
+    for sweep in return_sweeps(along, 1).tolist():
+        if min(progress[sweep] - since, progress[-1] - progress[sweep]) >= LEAST_PROGRESS:
+            breaks.append(sweep)
+            since = progress[sweep]
+    return np.array(breaks, int)
 
 
 def shared_among(read: LinesRead, visit: Visit, words: float, method: str, model: str) -> Count:

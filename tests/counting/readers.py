@@ -1,0 +1,103 @@
+"""Made-up pages, and a made-up reader who knows which words she read."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from docs_db.page import Line, Page, Word
+from wordometer.counting.visit import Visit
+from wordometer.gaze.events import Fixations
+
+MM_PER_DEG = 6.0
+PITCH_MM = 5.0
+WORD_MM = 10.0
+# Words in each line of a page with paragraphs.
+RAGGED = (10, 10, 10, 4, 10, 10, 10, 10, 7, 10, 10, 2, 10, 10, 10, 10, 5, 10, 10, 10, 8, 10, 3, 10, 10, 6)
+
+
+def column(lengths=RAGGED, left_mm=20.0):
+    def line(row, words):
+        y_mm = 20 + row * PITCH_MM
+        spans = tuple(Word("word", i * WORD_MM, (i + 0.85) * WORD_MM) for i in range(words))
+        return Line((left_mm, y_mm), (left_mm + spans[-1].to_mm, y_mm), 3.8, spans)
+
+    return tuple(line(row, words) for row, words in enumerate(lengths))
+
+
+PAGE = Page(140, 200, column())
+
+
+def turned(page, matrix):
+    """The page mirrored or rotated."""
+    ends = [np.array([line.start_mm, line.end_mm]) @ np.transpose(matrix) + 200 for line in page.lines]
+    lines = (
+        replace(line, start_mm=tuple(a), end_mm=tuple(b))
+        for line, (a, b) in zip(page.lines, ends, strict=True)
+    )
+    return replace(page, lines=tuple(lines))
+
+
+def numbers(page, lines):
+    """Of the words in these lines."""
+    first = np.cumsum([0, *(len(line.words) for line in page.lines)])
+    return {word for line in lines for word in range(first[line], first[line + 1])}
+
+
+def marked(*counts):
+    """Each word's number, as often as it was counted."""
+    return [p.first_word + i for count in counts for p in count.passages for i in range(p.words)]
+
+
+class Reader:
+    """`rows` holds each fixation's start_s, end_s and true place."""
+
+    def __init__(self, page=PAGE, seed=0, step_mm=12.0, regressions=0.1):
+        self.page, self.step_mm, self.regressions = page, step_mm, regressions
+        self.rng, self.rows, self.now_s = np.random.default_rng(seed), [], 0.0
+
+    def look(self, place_mm):
+        self.rows.append((self.now_s, self.now_s + 0.22, *place_mm))
+        return self.wait(0.25)
+
+    def wait(self, seconds):
+        self.now_s += seconds
+        return self
+
+    def read(self, lines, start_mm=0.0, stop_mm=np.inf):
+        """`start_mm` is along the first of the lines, and `stop_mm` along the last."""
+        for number in lines:
+            line = self.page.lines[number]
+            span_mm = np.subtract(line.end_mm, line.start_mm)
+            length_mm = np.hypot(*span_mm)
+            end_mm = min(length_mm - 2, stop_mm if number == lines[-1] else np.inf)
+            at_mm = start_mm if number == lines[0] and start_mm else self.step_mm * self.rng.uniform(0.6, 1.1)
+            while at_mm < end_mm:
+                self.look(line.start_mm + span_mm * at_mm / length_mm)
+                back = at_mm > self.step_mm and self.rng.random() < self.regressions
+                at_mm += self.step_mm * self.rng.uniform(0.7, 1.3) * (-0.5 if back else 1)
+        return self
+
+    def browse(self, fixations):
+        for place_mm in self.rng.uniform((20, 20), (120, 150), (fixations, 2)):
+            self.look(place_mm)
+        return self
+
+    @property
+    def true_mm(self):
+        return np.array(self.rows)[:, 2:]
+
+    def visit(self, error_deg=(0.0, 0.0), reading=0.9):
+        """Through a tracker that is off by `error_deg`, which may have a row for each fixation."""
+        start_s, end_s = np.array(self.rows)[:, :2].T
+        deg = self.true_mm / MM_PER_DEG + error_deg + self.rng.normal(0, 0.12, self.true_mm.shape)
+        fixations = Fixations(start_s, end_s, deg, deg, deg, np.zeros(len(deg), bool))
+        return Visit(
+            self.page, fixations, deg * MM_PER_DEG, np.full(len(deg), MM_PER_DEG), np.full(len(deg), reading)
+        )
+
+
+def part(visit, rows):
+    return Visit(
+        visit.page,
+        *(each[rows] for each in (visit.fixations, visit.page_mm, visit.mm_per_deg, visit.reading)),
+    )
