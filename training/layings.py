@@ -63,7 +63,7 @@ def _page(paragraphs: list[str], rng: Generator) -> Page:
     """Letters of 0.22 to 0.45 degrees, 35 to 100 of them to a line, and two columns if lines are short."""
     letter_mm, letters, rows = (
         rng.uniform(0.22, 0.45) * MM_PER_DEG,
-        rng.integers(35, 100),
+        int(rng.integers(35, 100)),
         rng.integers(20, 48),
     )
     pitch_mm, columns = rng.uniform(2.7, 4) * letter_mm, rng.integers(1, 3) if letters < 60 else 1
@@ -141,7 +141,8 @@ def _fitted(recorded: Floats, line: Line) -> Floats:
     head = recorded[: swept + np.searchsorted(np.maximum.accumulate(recorded[swept:, 0]), letters / 2)]
     tail = recorded[swept + np.searchsorted(np.maximum.accumulate(recorded[swept:, 1]), -letters / 2) :]
     rows = np.r_[np.c_[head[:, 0], head[:, 2:]], np.c_[np.maximum(letters + tail[:, 1], 0), tail[:, 2:]]]
-    return (rows if len(rows) else np.r_[letters / 2, recorded[0, 2:]][None]) * [letter_mm, 1, 1, 1]
+    rows = rows if len(rows) else np.r_[letters / 2, recorded[0, 2:]][None]
+    return np.asarray(rows * [letter_mm, 1, 1, 1])
 
 
 def _letter_mm(line: Line) -> float:
@@ -150,4 +151,4 @@ def _letter_mm(line: Line) -> float:
 
 def _looking(page: Page, viewing: Fixations) -> Floats:
     centre_mm = np.array([page.width_mm, page.height_mm]) / 2
-    return np.c_[centre_mm + viewing.deg * MM_PER_DEG, viewing.end_s - viewing.start_s]
+    return np.column_stack([centre_mm + viewing.deg * MM_PER_DEG, viewing.end_s - viewing.start_s])

@@ -77,4 +77,4 @@ def _corners(line: Line, from_mm: float, to_mm: float) -> Floats:
 
 
 def _px(points_mm: Floats, picture: Image, page: Page) -> Ints:
-    return np.rint(points_mm * picture.shape[1] / page.width_mm).astype(np.int32)
+    return np.asarray(np.rint(points_mm * picture.shape[1] / page.width_mm), np.int32)

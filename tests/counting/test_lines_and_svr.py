@@ -49,10 +49,10 @@ def test_the_regression_follows_the_length_of_the_reading(count):
 
 def test_the_features_are_those_of_the_papers_table_2():
     reader = Reader(EVEN)
-    for x_mm in (25, 55, 115, 25, 55, 115):
+    for x_mm in (25, 55, 85, 115) * 2:
         reader.look((x_mm, 20))
     visit = replace(reader.visit(), page_mm=reader.true_mm)
-    by_hand = [10, 2, 3 * 0.22, 3, 135 / 98.5, 90 / 98.5, 45 / 98.5]
+    by_hand = [10, 2, 4 * 0.22, 4, 135 / 98.5, 90 / 98.5, 30 / 98.5]
     assert np.exp(svr.features(visit, lines.lines_read(visit))) == pytest.approx(by_hand, abs=2e-3)
 
 

@@ -53,7 +53,7 @@ def features(visit: Visit, read: LinesRead) -> Floats:
     duration_s = (visit.fixations.end_s - visit.fixations.start_s)[reading].sum()
     totals = np.array([duration_s, len(reading), moves.sum(), saccades.sum()])
     mean_saccade = saccades.sum() / max(len(saccades), 1)
-    return np.log(np.array([read.words_per_line, lines, *totals / lines, mean_saccade]) + 1e-3)
+    return np.asarray(np.log(np.r_[read.words_per_line, lines, totals / lines, mean_saccade] + 1e-3))
 
 
 @cache
