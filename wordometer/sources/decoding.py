@@ -104,7 +104,7 @@ class Decoder:
         first = self._held[0].number
         for held in islice(self._held, self._next - first, wanted.number + MAX_REORDERING - first):
             self._ready.clear()  # The codec runs faster on buffers that it has just used.
-            self._feed(held, is_wanted=held is wanted or held.time_s > end_s)
+            self._feed(held, is_wanted=held.time_s >= start_s)
             if picture := self._decoded(start_s, end_s):
                 return picture
         self._drain()
