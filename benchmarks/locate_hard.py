@@ -26,13 +26,15 @@ FEWEST_WORDS = 100
 PX_PER_MM = 7
 
 
-def hard_views(library: Library, condition: Condition, rng: np.random.Generator) -> Iterator[Trial]:
+def wordy_pages(library: Library, rng: np.random.Generator) -> Iterator[PageId]:
     pages = [PageId(d.digest, n + 1) for d in library.documents() for n in range(d.pages)]
-    for index in rng.permutation(len(pages)):
-        if library.page(page := pages[index]).words >= FEWEST_WORDS:
-            sheet = Sheet(library.render(page, PX_PER_MM), PX_PER_MM)
-            image, at_mm = still(sheet, condition, rng)
-            yield trial(library, image, page, at_mm)
+    return (pages[i] for i in rng.permutation(len(pages)) if library.page(pages[i]).words >= FEWEST_WORDS)
+
+
+def hard_views(library: Library, condition: Condition, rng: np.random.Generator) -> Iterator[Trial]:
+    for page in wordy_pages(library, rng):
+        image, at_mm = still(Sheet(library.render(page, PX_PER_MM), PX_PER_MM), condition, rng)
+        yield trial(library, image, page, at_mm)
 
 
 def unregistered_views(library: Library, pdfs: Path, rng: np.random.Generator) -> Iterator[Trial]:

@@ -54,7 +54,7 @@ def still(sheet: Sheet, condition: Condition, rng: np.random.Generator) -> tuple
     sheet = Sheet(
         ~sheet.picture if condition.light_on_dark else sheet.picture, sheet.px_per_mm / condition.print_scale
     )
-    sheet = _as_pixels_gather_it(sheet, condition)
+    sheet = as_pixels_gather_it(sheet, condition)
     x_mm, y_mm = at_mm * condition.print_scale
     pose = Pose(
         (x_mm, y_mm), condition.distance_mm, rng.uniform(0, 30), condition.turn_deg + rng.uniform(-12, 12)
@@ -83,7 +83,7 @@ def room(rng: np.random.Generator) -> Image:
     return desk(rng, [Sheet(wall, 2.0, (-175, -175))])
 
 
-def _as_pixels_gather_it(sheet: Sheet, condition: Condition) -> Sheet:
+def as_pixels_gather_it(sheet: Sheet, condition: Condition) -> Sheet:
     """The camera samples points, which would break a thin rule into dashes."""
     centre_px = condition.lens.to_px(np.array([(0.0, 0.0), (1.0, 0.0)]))[:, 0]
     seen_px_per_mm = np.ptp(centre_px) / np.radians(1) / condition.distance_mm

@@ -12,19 +12,19 @@ from docs_db.llah.sighting import Sighting
 from docs_db.llah.verdict import is_convincing
 
 # In pixels of the page, where lines are about 13 apart.
-_WINDOWS_PX = (192, 480)  # the second for a gaze in a margin, or on sparse print
-_VOTERS = 30
+_WINDOWS_PX = (192, 480)  # the second for a gaze in a margin, and for sparse or very regular print
+_VOTERS = (30, 80)
 
 
 def follow(image: Image, at: complex, last: Sighting) -> Sighting | None:
     expected = complex(projected(last.warp.homography, np.array([at]))[0])
     if not last.printed.off_page_px(np.array([expected])) < FARTHEST_SHIFT_PX:
         return None
-    for side_px in _WINDOWS_PX:
+    for side_px, voters in zip(_WINDOWS_PX, _VOTERS, strict=True):
         size = complex(side_px, side_px)
         seen = last.view.straightened(image, last.warp.homography, expected - size / 2, size)
         seen = seen[np.argsort(abs(seen.centre - at))]
-        shift_px = agreed_shift_px(seen[:_VOTERS].projected(last.warp.homography), last.printed.blobs)
+        shift_px = agreed_shift_px(seen[:voters].projected(last.warp.homography), last.printed.blobs)
         if shift_px is not None:
             pairing = pair_up(seen, at, last.printed, last.warp.flat_and_shifted(shift_px))
             if pairing and is_convincing(pairing):

@@ -9,15 +9,18 @@ from docs_db.llah.points import as_points, as_xy
 # All in pixels of the page, where lines are about 13 apart.
 FARTHEST_SHIFT_PX = 320  # 15 degrees at reading distance
 _SAME_REACH_PX = 1.5
+_SAME_END_PX, _TURN_RAD = 0.6, 0.12  # ideographs give blobs of much one length, but not of one direction
 _CELL_PX = 4
 _CLEAR_LEAD = 1.3  # in a table the next row fits nearly as well as the right one
 
 
 def agreed_shift_px(expected: Blobs, printed: Blobs) -> complex | None:
-    """Any two blobs of the same length vote for the shift between them. None unless one clearly wins."""
+    """Any two blobs of the same length and direction vote for the shift between them. None unless one clearly wins."""
     alike = abs(abs(expected.reach)[:, None] - abs(printed.reach)) < _SAME_REACH_PX
     ours, theirs = np.divmod(np.flatnonzero(alike), len(printed))
-    shifts = as_xy(printed.centre[theirs] - expected.centre[ours]).astype(np.float32)
+    reach, other = expected.reach[ours], printed.reach[theirs]
+    parallel = np.minimum(abs(reach - other), abs(reach + other)) < _SAME_END_PX + _TURN_RAD * abs(reach)
+    shifts = as_xy(printed.centre[theirs[parallel]] - expected.centre[ours[parallel]]).astype(np.float32)
     if not len(shifts):
         return None
     side, span = 2 * FARTHEST_SHIFT_PX // _CELL_PX, [-FARTHEST_SHIFT_PX, FARTHEST_SHIFT_PX]
