@@ -15,7 +15,7 @@ _CLEAR_LEAD = 1.3  # in a table the next row fits nearly as well as the right on
 
 
 def agreed_shift_px(expected: Blobs, printed: Blobs) -> complex | None:
-    """Any two blobs of the same length and direction vote for the shift between them. None unless one clearly wins."""
+    """Any two blobs of one length and direction vote for the shift between them. None if no shift leads."""
     alike = abs(abs(expected.reach)[:, None] - abs(printed.reach)) < _SAME_REACH_PX
     ours, theirs = np.divmod(np.flatnonzero(alike), len(printed))
     reach, other = expected.reach[ours], printed.reach[theirs]
