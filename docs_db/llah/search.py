@@ -27,7 +27,12 @@ def search(image: Image, at: complex, snapshot: Snapshot, near: PageId | None) -
     for view in views(image, at):
         look = _Look(image, at, view, view.blobs(image, at), snapshot)
         candidates = list(
-            vote(look.seen, view.centres, snapshot.runs, lambda slots: 1 + _FAVOUR_VOTES * closeness(slots))
+            vote(
+                view.stretched(look.seen),
+                view.centres,
+                snapshot.runs,
+                lambda slots: 1 + _FAVOUR_VOTES * closeness(slots),
+            )
         )
         if verified := look.first_verified(candidates):
             winner, sighting = verified

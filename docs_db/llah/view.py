@@ -14,16 +14,21 @@ _BLUR_PX = 1.6  # with the lens's own blur, about that of a registered page
 _LONGEST_SIDE_PX = 1600  # of a scene camera; a larger picture shows no more, only larger
 _ZOOMS = (1.35, 0.72, 1.0, 0.52, 0.36)  # each finds print within a fifth of its own size
 _WIDE_PX, _WIDE_BLOBS = 450, 500
+_STEEP = 1.45  # undoes a tilt of 46 degrees, at which lines run together and blobs have other neighbours
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """A square around a point: its half side after the zoom, and how many of its blobs to look up."""
+    """A square around a point: its half side after the zoom, and how many of its blobs to look up.
+
+    `stretch` makes it taller, to undo the foreshortening of a page that lies far back on a desk.
+    """
 
     zoom: float
     reach_px: int = 320
     centres: int = 150
     light_on_dark: bool = False
+    stretch: float = 1
 
     def blobs(self, image: Image, at: complex) -> Blobs:
         """In pixels of the picture, nearest to the point first."""
@@ -32,9 +37,12 @@ class View:
         crop = image[top : max(0, round(at.imag + reach)), left : max(0, round(at.real + reach))]
         if min(crop.shape) * self.zoom < 1:
             return NO_BLOBS
-        blobs = self._found(_zoomed(crop, self.zoom))
+        blobs = self._stretched_and_back(_zoomed(crop, self.zoom))
         blobs = blobs.moved(1 / self.zoom, complex(left, top) + (0.5 + 0.5j) * (1 / self.zoom - 1))
         return blobs[np.argsort(abs(blobs.centre - at))]
+
+    def stretched(self, blobs: Blobs) -> Blobs:
+        return blobs.projected(np.diag([1, self.stretch, 1]))
 
     def straightened(self, image: Image, to_page: Floats, corner: complex, size: complex) -> Blobs:
         """The blobs of a part of a page, seen from straight above, but given in pixels of the picture."""
@@ -49,6 +57,12 @@ class View:
         flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (round(size.real), round(size.imag))
         straight = cv2.warpPerspective(source, from_source, shape, None, flags, cv2.BORDER_REPLICATE)
         return self._found(np.asarray(straight, np.uint8)).projected(back)
+
+    def _stretched_and_back(self, image: Image) -> Blobs:
+        if self.stretch == 1:
+            return self._found(image)
+        taller = np.asarray(cv2.resize(image, None, fx=1, fy=self.stretch), np.uint8)
+        return self._found(taller).projected(np.diag([1, 1 / self.stretch, 1]))
 
     def _found(self, image: Image) -> Blobs:
         return find_blobs(~image if self.light_on_dark else image, _BLUR_PX)
@@ -69,6 +83,7 @@ def views(image: Image, at: complex) -> Iterator[View]:
     usual = min(1, _LONGEST_SIDE_PX / max(image.shape))
     light = _is_light_on_dark(image, at)
     yield View(usual, light_on_dark=light)
+    yield View(usual, centres=_WIDE_BLOBS, light_on_dark=light, stretch=_STEEP)
     for zoom in _ZOOMS:
         yield View(usual * zoom, _WIDE_PX, _WIDE_BLOBS, light)
     yield View(usual, light_on_dark=not light)
