@@ -4,9 +4,10 @@ import pytest
 
 from benchmarks.locate_stills import CONDITIONS, ETG, desk, room, still
 from docs_db.library import Library
+from docs_db.llah.blobs import find_blobs
 from docs_db.page import PageId
 from tests.library.pdfs import by_hand
-from wordometer.simulation.camera import Pose, photograph
+from wordometer.simulation.camera import Pose, Sheet, photograph
 
 CENTRE_PX = (639.5, 479.5)
 
@@ -90,7 +91,7 @@ def test_following_stops_at_blur_and_a_page_turn_and_goes_on_after(library, shee
     assert library.follow(frame([sheet("book", 3)], (70, 150)), CENTRE_PX, sighting).page == sighting.page
 
 
-def test_a_table_ruled_with_hairlines_is_found(tmp_path):
+def test_a_table_ruled_with_hairlines_is_found_and_stored_as_a_camera_sees_it(tmp_path):
     rng = np.random.default_rng(0)
     rules = [f"60 {y} m 540 {y} l" for y in range(200, 701, 14)]
     rules += [f"{x} 200 m {x} 690 l" for x in range(60, 541, 80)]
@@ -103,4 +104,22 @@ def test_a_table_ruled_with_hairlines_is_found(tmp_path):
     with Library(tmp_path / "library") as library:
         page = PageId(library.register(pdf).digest, 1)
         image = cv2.resize(library.render(page, 12), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        assert library.locate(image, (300, 400)).page == page
+        sighting = library.locate(image, (300, 400))
+    assert sighting.page == page
+    seen = find_blobs(image, 2).moved(sighting.printed.px_per_mm / 3, 0.5 + 0.5j)
+    assert np.mean(abs(seen.centre[:, None] - sighting.printed.blobs.centre).min(axis=1) < 1) > 0.85
+
+
+def test_a_grid_of_characters_with_no_spaces_is_found_and_followed(tmp_path):
+    rng = np.random.default_rng(0)
+    cells = np.mgrid[100:440:10.5, 250:600:16].reshape(2, -1).T
+    ends = np.tile(cells, 2)[:, None] + rng.uniform(0, 9.5, (len(cells), 5, 4))
+    strokes = " ".join("{:.1f} {:.1f} m {:.1f} {:.1f} l".format(*stroke) for stroke in ends.reshape(-1, 4))
+    pdf = by_hand(tmp_path / "strokes.pdf", f"0.5 w {strokes} S")
+    with Library(tmp_path / "library") as library:
+        page = PageId(library.register(pdf).digest, 1)
+        sheets = [Sheet.printed(pdf, 1)]
+        sighting = library.locate(frame(sheets, (95, 130)), CENTRE_PX)
+        assert sighting.page == page
+        followed = library.follow(frame(sheets, (85, 138)), CENTRE_PX, sighting)
+    assert place_mm(followed) == pytest.approx((85, 138), abs=0.5)
