@@ -47,7 +47,7 @@ def _wait_for_an_import_s(home: Home) -> float:
         "time_s,x_deg,y_deg\n" + "".join(f"{n / 60},0,0\n" for n in range(600))
     )
     copied_s = time.monotonic()
-    eventually(lambda: "new.csv" in read_ledger(home))
+    eventually(lambda: "new.csv" in read_ledger(home), patience_s=600)
     return time.monotonic() - copied_s
 
 
