@@ -43,9 +43,9 @@ def bound(pages: Pages, pdf: Path) -> Path:
 
 
 def look_at_nothing(home: Home) -> None:
-    """Opens the library, and maps its index."""
+    """Opens the library and maps its index, but searches for nothing."""
     with Library(home.library) as library:
-        library.locate(np.zeros((8, 8), np.uint8), (4, 4))
+        library.locate(np.zeros((8, 8), np.uint8), (np.nan, np.nan))
 
 
 def main(full: Path, pdfs: Path, pictures: Path, scratch: Path) -> None:

@@ -153,7 +153,7 @@ class Library:
     def _index(self) -> Index:
         from docs_db.llah import Index
 
-        if self.documents() and not self._index_folder.exists():
+        if not self._index_folder.exists() and self.documents():
             raise DocumentError(f"{self._index_folder} is missing. {_REBUILD}")
         return Index(self._index_folder)
 

@@ -1,5 +1,6 @@
 """The hash table, as a few sorted runs. An entry is one number: a key, a page's slot and a blob."""
 
+import mmap
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,9 +37,10 @@ class Run:
     @classmethod
     def mapped(cls, file: Path, length: int) -> "Run":
         """Raises ValueError if the file is too short."""
-        entries = np.memmap(file, "<u8", "r", shape=length)
-        starts = np.memmap(file, "<u4", "r", entries.nbytes, (1 << _bucket_bits(length)) + 1)
-        return cls(np.asarray(entries), np.asarray(starts))
+        with file.open("rb", buffering=0) as opened:
+            data = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+        entries = np.frombuffer(data, "<u8", length)
+        return cls(entries, np.frombuffer(data, "<u4", (1 << _bucket_bits(length)) + 1, entries.nbytes))
 
     @property
     def checksum(self) -> int:
