@@ -180,3 +180,12 @@ def test_a_damaged_ledger_costs_only_another_import(daemon, monday):
     daemon.restart()
     assert daemon.run() == ["gaze.csv"]
     assert (daemon.logged(), len(read_ledger(daemon.home))) == (1, 1)
+
+
+def test_a_video_without_its_gaze_is_reported_once_even_among_good_recordings(daemon, monday, caplog):
+    (daemon.home.inbox / "week").mkdir()
+    daemon.drop("week/mon/gaze.csv", monday)
+    daemon.drop("week/tue/scene.avi", b"RIFF")
+    assert sorted(daemon.run(60)) == ["week/mon/gaze.csv", "week/tue"]
+    assert daemon.run(600) == []
+    assert sum("week/tue" in message for message in caplog.messages) == 1

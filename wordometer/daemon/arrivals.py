@@ -56,7 +56,7 @@ def find_arrivals(inbox: str, recordings: dict[str, list[str]], stamps: Mapping[
     for path, listed in recordings.items():
         if _is_passing(path.removeprefix(inbox)) or any(file.endswith(_PASSING) for file in listed):
             continue
-        files, folder = [file for file in listed if file in stamps], path.rpartition("/")[0]
+        files, folder = [file for place in listed for file in under[place]], path.rpartition("/")[0]
         arrivals.append(
             arrival(path, files, files + under[folder] if recordings_under[folder] == 1 else files)
         )

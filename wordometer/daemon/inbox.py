@@ -30,10 +30,6 @@ class Inbox:
         self._importers: dict[str, tuple[Receipt, Worker[Receipt | Failure]]] = {}
         self._retries: dict[str, tuple[float, float]] = {}  # by stamp: when, and after how long a wait
 
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._surveyor or self._importers)
-
     def look(self, now_s: float) -> None:
         before, self._home_stamp = self._home_stamp, _stamp_of(self._home)
         if self._watch.look(now_s) or before != self._home_stamp:

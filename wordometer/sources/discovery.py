@@ -67,7 +67,7 @@ def _recognise(file: File) -> tuple[File, Device] | None:
     return None
 
 
-def _search(place: File, depth: int = 0) -> Iterator[File]:
+def _search(place: File, depth: int = 0, in_recording: bool = False) -> Iterator[File]:
     if not place.is_folder():
         yield from _in_file(place)
         return
@@ -77,14 +77,21 @@ def _search(place: File, depth: int = 0) -> Iterator[File]:
     for folder in entries:
         is_own = not (here and folder.name in _EXPORTS) and not (depth and folder.path.is_symlink())
         if folder.is_folder() and is_own and depth < MAX_DEPTH:
-            yield from _in_folder(folder, depth + 1)
+            yield from _in_folder(folder, depth + 1, in_recording or bool(here))
 
 
-def _in_folder(folder: File, depth: int) -> Iterator[File]:
+def _in_folder(folder: File, depth: int, in_recording: bool) -> list[File]:
     try:
-        yield from _search(folder, depth)
+        found = list(_search(folder, depth, in_recording))
+        return found or ([folder] if not in_recording and _lacks_its_gaze(folder) else [])
     except OSError:
-        yield folder
+        return [folder]
+
+
+def _lacks_its_gaze(folder: File) -> bool:
+    """A video that belongs to no recording was meant as one, and must not be passed over in silence."""
+    files = [entry for entry in folder.holding() if entry.is_file()]
+    return bool(folder.holding(f".*{VIDEO_SUFFIX}")) and not any(map(_recognise, files))
 
 
 def _in_file(file: File) -> list[File]:
