@@ -3,6 +3,10 @@ from dataclasses import replace
 import pytest
 
 from tests.log.reading import OTHER, estimated, lines, moment, save, sittings, tally, totals, words
+from wordometer.log.database import open_log
+from wordometer.log.forgetting import forget_everything
+from wordometer.log.labels import label
+from wordometer.log.recordings import carry_over
 from wordometer.log.totals import Totals
 
 
@@ -99,3 +103,30 @@ def test_redate_refuses_a_time_that_is_unclear_or_impossible(home, run, typed):
     save(home, "a", "09:00", estimated(0, 10))
     run("redate", "a", typed, status=2)
     assert words(home) == 100
+
+
+def test_a_recording_that_was_logged_in_part_keeps_its_date_and_label_once_whole(home):
+    save(home, "part", "09:00", estimated(0, 5), guess=True, start=moment("07:00"))
+    with open_log(home) as log:
+        label(log, 1, "Emma")
+        carry_over(log, "id-part", "id-whole")
+    saved = save(home, "whole", "09:05", estimated(0, 10), guess=True, from_inbox=True)
+    assert (saved.start, words(home)) == (moment("07:00"), 100)
+    with open_log(home) as log:
+        assert log.execute("select count(*) from labels").fetchone()[0] == 1
+
+
+def test_what_was_forgotten_of_a_part_stays_out_of_the_whole(home):
+    save(home, "part", "09:00", estimated(0, 6), guess=True)
+    with open_log(home) as log:
+        forget_everything(log)
+        carry_over(log, "id-part", "id-whole")
+    save(home, "whole", "09:00", estimated(0, 10), guess=True, from_inbox=True)
+    assert words(home) == 40
+
+
+def test_a_recording_is_told_when_it_overlaps_another_of_known_time(home):
+    save(home, "a", "09:00", estimated(0, 30))
+    assert "overlaps r1" in save(home, "b", "09:01", estimated(0, 30)).note
+    assert save(home, "guessed", "09:01", estimated(0, 30), guess=True).note is None
+    assert save(home, "later", "09:30", estimated(0, 30)).note is None

@@ -46,7 +46,7 @@ def take_in(home: Home, path: Path, files: list[str], receipt: Receipt) -> Recei
     """Imports a recording, and completes its receipt, which still tells of any earlier import."""
     from wordometer.importing import count_recording, log_recording
     from wordometer.log.database import open_log
-    from wordometer.log.recordings import withdraw
+    from wordometer.log.recordings import carry_over
     from wordometer.pipeline import load_models
 
     load_models(home.models)  # damaged models must not be blamed on the recording
@@ -56,11 +56,12 @@ def take_in(home: Home, path: Path, files: list[str], receipt: Receipt) -> Recei
         counted = count_recording(home, path, progress=lambda _: still_working())
     except Exception as error:
         return Failure(describe(error), lasting=not isinstance(error, _NOT_THE_RECORDINGS_FAULT))
-    saved = log_recording(home, counted, from_inbox=True)
     if receipt.identity and receipt.identity != counted.origin.identity and _has_only_grown(receipt):
         with open_log(home) as log:
-            withdraw(log, receipt.identity)
-    for line in (f"{path.relative_to(home.inbox)}: {counted.words} words ({saved.outcome}).", *counted.notes):
+            carry_over(log, receipt.identity, counted.origin.identity)
+    saved = log_recording(home, counted, from_inbox=True)
+    summary = f"{path.relative_to(home.inbox)}: {counted.words} words ({saved.outcome})."
+    for line in filter(None, [summary, *counted.notes, saved.note]):
         note(line)
     improvable = saved.outcome != "forgotten" and counted.tally.video_s > 0
     unknown = improvable and any(passage.page is None for passage in counted.tally.passages)

@@ -7,9 +7,9 @@ from typing import Literal
 from wordometer.log.database import Log, transaction
 from wordometer.log.days import stored
 from wordometer.log.derive import derive
-from wordometer.log.events import Logged, forgotten_spans, recording_known_as
+from wordometer.log.events import Logged, forgotten_spans, recording_known_as, recordings_in
 from wordometer.log.forgetting import inherit_forgotten
-from wordometer.log.spans import without
+from wordometer.log.spans import overlap, without
 from wordometer.log.tallies import reading_s, span_of, write_tally
 from wordometer.tally import Tally
 from wordometer.text import plain
@@ -70,7 +70,8 @@ def save_recording(
         write_tally(db, recording.id, tally, forgotten)
         derive(log, recording.span)
     left_out = "What was forgotten of it stays out of the log." if forgotten else None
-    return Saved("replaced" if former else "new", recording.start, recording.start_is_guess, left_out)
+    note = " ".join(filter(None, [left_out, overlap_note(log, origin.identity)])) or None
+    return Saved("replaced" if former else "new", recording.start, recording.start_is_guess, note)
 
 
 def write_origin(log: Log, origin: Origin, video_s: float, of_reading_s: float, *, live: bool) -> Logged:
@@ -104,6 +105,32 @@ def withdraw(log: Log, identity: str) -> None:
         if recording := recording_known_as(log, identity):
             log.execute("delete from recordings where id = ?", [recording.id])
             derive(log, recording.span)
+
+
+def carry_over(log: Log, part: str, whole: str) -> None:
+    """A recording that was logged in part is now whole, and keeps its date, labels and forgotten spans."""
+    with transaction(log):
+        log.execute("update or ignore recordings set identity = ? where identity = ?", [whole, part])
+        log.execute("update forgotten set identity = ? where identity = ?", [whole, part])
+    withdraw(log, part)  # if the whole was logged already
+
+
+def overlap_note(log: Log, identity: str) -> str | None:
+    """A wrong clock or a slip in a date would otherwise hide words unnoticed."""
+    recording = recording_known_as(log, identity)
+    if not recording or recording.start_is_guess:
+        return None
+    others = [
+        f"r{other.id}"
+        for other in recordings_in(log, recording.span)
+        if other.id != recording.id and not other.start_is_guess and overlap(other.span, recording.span)
+    ]
+    if not others:
+        return None
+    return (
+        f"It overlaps {', '.join(others)} in time, and the same reading counts once."
+        " If they are different readings, `wordometer redate` moves one."
+    )
 
 
 def known_identities(log: Log) -> set[str]:

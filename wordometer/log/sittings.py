@@ -10,6 +10,7 @@ from wordometer.log.days import local_moment
 from wordometer.log.events import Logged, is_misplaced, recordings_in, recordings_where
 from wordometer.log.spans import Span
 from wordometer.log.totals import Totals
+from wordometer.text import plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,7 @@ def recordings_of(log: Log, sitting: Sitting) -> list[Logged]:
 
 def recording_called(log: Log, name: str) -> Logged:
     """By its id, such as r12, or its file's name, or the id of a sitting that came from it alone."""
+    name = plain(name)  # as it was stored
     found = recordings_where(log, "'r' || id = ?", name) or recordings_where(log, "name = ?", name)
     if not found and name.isdecimal():
         found = recordings_of(log, sitting_numbered(log, int(name)))

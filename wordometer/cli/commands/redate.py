@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from wordometer.cli.output import json_option, print_json, say
+from wordometer.cli.output import complain, json_option, print_json, say
 from wordometer.cli.parameters import MOMENT
 from wordometer.home import Home
 
@@ -25,13 +25,15 @@ def command(home: Home, name: str, start: datetime, as_json: bool) -> None:
       wordometer redate 12 "2026-03-02 09:30"
     """
     from wordometer.log.database import open_log, read_log
-    from wordometer.log.recordings import redate
+    from wordometer.log.recordings import overlap_note, redate
     from wordometer.log.sittings import recording_called
 
     with read_log(home) as log:
         recording = recording_called(log, name)
     with open_log(home) as log:
         redate(log, recording.identity, start)
+        if note := overlap_note(log, recording.identity):
+            complain(f"{recording.name}: {note}")
     if as_json:
         print_json({"id": f"r{recording.id}", "name": recording.name, "start": start.isoformat()})
     else:
