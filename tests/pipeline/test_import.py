@@ -43,3 +43,17 @@ def test_bad_files_get_a_line_each_and_stop_no_other(wordometer, staged, tmp_pat
     for line, name in zip(done.stderr.splitlines(), ["missing", empty.name, staged.pdf.name], strict=True):
         assert name in line
     assert wordometer.json("today", "--date", DAY)["words"] > 0
+
+
+def test_a_video_without_its_gaze_is_named_in_a_folder_of_several(wordometer, staged, tmp_path):
+    shutil.copytree(staged.recording, tmp_path / "week/mon")
+    shutil.copytree(staged.recording, tmp_path / "week/tue", ignore=shutil.ignore_patterns("*.txt"))
+    done = wordometer("import", tmp_path / "week", "--no-video", status=1)
+    assert "week/mon" in done.stdout
+    assert "week/tue holds no recording" in done.stderr
+
+
+def test_an_empty_name_does_not_mean_the_current_folder(wordometer, staged, home, monkeypatch):
+    monkeypatch.chdir(staged.recording)
+    assert "empty" in wordometer("import", "", status=1).stderr
+    assert not home.root.exists()

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from datetime import datetime
 from functools import partial
@@ -13,7 +13,7 @@ import click
 
 from wordometer.cli.output import complain, json_option, print_json, progress_bar, say
 from wordometer.cli.parameters import MOMENT
-from wordometer.errors import MENDABLE, explain
+from wordometer.errors import MENDABLE, WordometerError, explain
 from wordometer.home import Home
 
 if TYPE_CHECKING:
@@ -24,9 +24,7 @@ _NOTHING = dict.fromkeys(("words", "seconds", "reading", "pages"))
 
 
 @click.command("import")
-@click.argument(
-    "paths", metavar="RECORDING...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("names", metavar="RECORDING...", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--dry-run", is_flag=True, help="Count, and log nothing.")
 @click.option("--no-video", is_flag=True, help="Estimate from gaze alone.")
 @click.option("--start", type=MOMENT, help="When the recording began, as in '2026-03-02 09:30'.")
@@ -48,7 +46,7 @@ _NOTHING = dict.fromkeys(("words", "seconds", "reading", "pages"))
 @click.pass_obj
 def command(
     home: Home,
-    paths: tuple[Path, ...],
+    names: tuple[str, ...],
     dry_run: bool,
     no_video: bool,
     start: datetime | None,
@@ -68,20 +66,24 @@ def command(
     from wordometer.importing import count_recording, log_recording
     from wordometer.sources.discovery import find_recordings
 
-    recordings = [found for path in paths for found in find_recordings(path) or [path]]
+    if not all(names):  # as from an unset shell variable; it would mean the whole current folder
+        raise WordometerError("A recording's name is empty. Give its folder, gaze file or zip.")
+    recordings = [found for path in map(Path, names) for found in find_recordings(path) or [path]]
     if start and len(recordings) > 1:
         raise click.UsageError(f"--start dates one recording, and there are {len(recordings)}. Name one.")
     count = partial(count_recording, home, video=not no_video, method=method, detector=detector)
     reports: list[dict[str, Any]] = []
-    with progress_bar("Importing") as progress:
-        for path, counted in zip(recordings, _each_counted(count, recordings, progress), strict=True):
-            if isinstance(counted, str):
-                reports.append({"recording": path, **_NOTHING, "error": counted})
-            else:
-                saved = None if dry_run else log_recording(home, counted, start=start)
-                reports.append({"recording": path, **_report(counted, saved, start)})
-    for report in reports:
-        _tell(report, as_json)
+    try:
+        with progress_bar("Importing") as progress:
+            for path, counted in zip(recordings, _each_counted(count, recordings, progress), strict=True):
+                if isinstance(counted, str):
+                    reports.append({"recording": path, **_NOTHING, "error": counted})
+                else:
+                    saved = None if dry_run else log_recording(home, counted, start=start)
+                    reports.append({"recording": path, **_report(counted, saved, start)})
+    finally:  # after Ctrl-C or a full disk too, since these are in the log
+        for report in reports:
+            _tell(report, as_json)
     if as_json:
         print_json(reports)
     if any("error" in report for report in reports):
@@ -92,14 +94,19 @@ def _each_counted(
     count: Callable[..., "Counted"], recordings: list[Path], progress: Callable[[float], None]
 ) -> Iterator["Counted | str"]:
     """Several recordings share the cores; a single one shows its own progress."""
+    from concurrent.futures import BrokenExecutor
+
     from docs_db.workers import on_all_cores
 
     if len(recordings) == 1:
         count = partial(count, progress=progress)
-    with closing(on_all_cores(partial(_or_problem, count), recordings)) as results:
+    done = 0
+    with suppress(BrokenExecutor), closing(on_all_cores(partial(_or_problem, count), recordings)) as results:
         for done, result in enumerate(results, 1):
             progress(done / len(recordings))
             yield result
+    for path in recordings[done:]:
+        yield f"{path} was not counted, because a worker crashed or ran out of memory. Import it on its own."
 
 
 def _or_problem(count: Callable[[Path], "Counted"], path: Path) -> "Counted | str":
@@ -138,9 +145,8 @@ def _tell(report: dict[str, Any], as_json: bool) -> None:
         return
     if not as_json:
         reading_s = sum(end_s - start_s for start_s, end_s in report["reading"])
-        say(
-            f"{report['recording']}: {report['words']:,} words in {reading_s:,.0f} s of reading ({report['outcome']})"
-        )
+        count = f"{report['words']:,} words in {reading_s:,.0f} s of reading"
+        say(f"{report['recording']}: {count} ({report['outcome']})")
         for page in report["pages"]:
             place = (
                 f"{page['document']}, page {page['page']}" if page["page"] else "unregistered text, estimated"
