@@ -10,7 +10,7 @@ from docs_db.llah.features import Print
 from docs_db.llah.pairing import Pairing, agreed_warp, pair_up
 from docs_db.llah.sighting import Sighting
 from docs_db.llah.snapshot import Snapshot
-from docs_db.llah.verdict import is_certain, is_convincing, is_promising
+from docs_db.llah.verdict import is_certain, is_convincing, is_promising, is_telling
 from docs_db.llah.view import View, views
 from docs_db.llah.voting import Candidate, vote
 from docs_db.page import PageId
@@ -66,7 +66,7 @@ class _Look:
             if pairing and not is_certain(pairing):
                 straight = self.view.straightened(self.image, pairing.warp.homography, 0, printed.size_px)
                 pairing = pair_up(straight, self.at, printed, pairing.warp)
-            if pairing and is_convincing(pairing):
+            if pairing and is_convincing(pairing) and is_telling(pairing):
                 found = candidate, Sighting(page, printed, pairing.warp, self.view)
                 if pairing.off_page_px == 0:
                     return found

@@ -15,6 +15,7 @@ _FEWEST_PAIRS, _LEAST_SHARE = 20, 0.45  # unrelated pages reach one or the other
 _MOST_FOREIGN = 0.07  # to the pairs; nearly all true pages are under 0.05, and look-alikes over 0.11
 _WORD_REACH_PX = (5, 50)  # shorter blobs have no direction, and longer ones are rules
 _PARALLEL_RAD = np.radians(6)
+_TELLING_PAIRS, _TELLING_COVER = 50, 0.15  # either will do
 _AT_HAND = 12  # blobs nearest to the point
 _SURE_SHARE, _SURE_FOREIGN, _SURE_COVER = 0.7, 0.02, 0.3
 _JUST_OFF_PX = 45  # three lines, as far as gaze errs
@@ -44,6 +45,11 @@ def is_convincing(pairing: Pairing) -> bool:
     foreign = _foreign(pairing)
     at_hand = np.argsort(abs(pairing.blobs.centre - pairing.place))[:_AT_HAND]
     return bool(foreign.sum() <= _MOST_FOREIGN * pairs and foreign[at_hand].mean() < 0.5)
+
+
+def is_telling(pairing: Pairing) -> bool:
+    """Enough of the page to name it among thousands. A column of numbers fits many an index."""
+    return bool(pairing.paired.sum() >= min(_TELLING_PAIRS, _TELLING_COVER * len(pairing.printed.blobs)))
 
 
 def _foreign(pairing: Pairing) -> Bools:
