@@ -1,6 +1,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -101,3 +102,23 @@ def test_a_live_count_shows_words_before_the_page_is_left_and_ends_as_the_import
 def test_no_gaze_is_no_reading(desk):
     steps = count_reading([], None, desk.library, load_models())
     assert Tally.joined([step.settled for step in steps]) == Tally()
+
+
+class Smeared(Watched):
+    def between(self, start_s, end_s):
+        frame = self.film.between(start_s, end_s)
+        if frame and not self.missing_s[0] < frame.time_s < self.missing_s[1]:
+            return replace(frame, image=cv2.blur(frame.image, (25, 9)))
+        return frame
+
+
+@pytest.mark.parametrize("samples_at_once", [12, 10_000])
+def test_words_read_in_smeared_frames_at_either_end_are_put_on_the_page(desk, samples_at_once):
+    film = Film(read(desk.pages[1], range(4), desk.right, np.random.default_rng(7)))
+    gaze, frames = film.gaze(), Smeared(film, (0.5, film.seconds - 0.7))
+    chunks = [gaze[first : first + samples_at_once] for first in range(0, len(gaze), samples_at_once)]
+    tally = Tally.joined(
+        [step.settled for step in count_reading(chunks, frames, desk.library, load_models())]
+    )
+    assert {passage.page.number for passage in tally.passages} == {2}
+    assert sum(passage.words for passage in tally.passages) == pytest.approx(film.words, abs=1)
