@@ -81,12 +81,6 @@ def page_count(pdf: Path, password: str | None = None) -> int:
         return len(document)
 
 
-def read_pages(pdf: Path, password: str | None = None) -> Iterator[Page]:
-    """The body of each page."""
-    with open_pdf(pdf, password) as document:
-        yield from body_of(map(printed, pages_of(document, range(len(document)))))
-
-
 def pages_of(document: pdfium.PdfDocument, indices: Iterable[int]) -> Iterator[pdfium.PdfPage]:
     """Each is closed when the next is taken."""
     for index in indices:

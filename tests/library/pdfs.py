@@ -4,6 +4,7 @@ import numpy as np
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from docs_db.pdf import body_of, open_pdf, pages_of, printed
 from wordometer.simulation.prose import made_up_text
 
 WIDTH_MM, HEIGHT_MM = 210, 297
@@ -57,3 +58,9 @@ def texts(page):
 
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def read_pages(pdf):
+    """The body of each page."""
+    with open_pdf(pdf) as document:
+        return list(body_of(map(printed, pages_of(document, range(len(document))))))

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.scans import PX_PER_MM, scan
 from docs_db.ink import lines_in
-from docs_db.pdf import open_pdf, read_pages, render
-from tests.library.pdfs import block, prose, write
+from docs_db.pdf import open_pdf, render
+from tests.library.pdfs import block, prose, read_pages, write
 
 
 def picture_of(tmp_path, lines, font="Times-Roman"):

@@ -8,7 +8,7 @@ EARLIEST_YEAR = 1970
 _CLOCKS_AHEAD = timedelta(days=1)  # a time given in another zone may be ahead of ours, but not by more
 
 
-class _Date(click.ParamType):
+class _Date(click.ParamType[date]):
     name = "date"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> date:
@@ -21,7 +21,7 @@ class _Date(click.ParamType):
         return day
 
 
-class _Moment(click.ParamType):
+class _Moment(click.ParamType[datetime]):
     """Local time, unless an offset follows."""
 
     name = "moment"

@@ -70,8 +70,8 @@ def save_recording(
         write_tally(db, recording.id, tally, forgotten)
         derive(log, recording.span)
     left_out = "What was forgotten of it stays out of the log." if forgotten else None
-    note = " ".join(filter(None, [left_out, overlap_note(log, origin.identity)])) or None
-    return Saved("replaced" if former else "new", recording.start, recording.start_is_guess, note)
+    note = " ".join(filter(None, [left_out, overlap_note(log, origin.identity)]))
+    return Saved("replaced" if former else "new", recording.start, recording.start_is_guess, note or None)
 
 
 def write_origin(log: Log, origin: Origin, video_s: float, of_reading_s: float, *, live: bool) -> Logged:

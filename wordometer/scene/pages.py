@@ -65,4 +65,4 @@ class PageFollower:
         if self._last and self._last[1].id == sighting.page:
             return self._last[1]
         document = self._library.document(sighting.page.digest)
-        return document and KnownPage(sighting.page, document, self._library.page(sighting.page))
+        return KnownPage(sighting.page, document, self._library.page(sighting.page)) if document else None

@@ -35,7 +35,7 @@ class Sheet:
 
     @property
     def size_mm(self) -> Floats:
-        return np.array(self.picture.shape[::-1]) / self.px_per_mm
+        return np.array(self.picture.shape[::-1], np.float64) / self.px_per_mm
 
 
 @dataclass(frozen=True, slots=True)

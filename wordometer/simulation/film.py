@@ -70,7 +70,7 @@ class Film:
     key_frame = between
 
     def _image(self, time_s: float) -> Image:
-        glance = self.glances[np.searchsorted(self._edges_s[1::2], time_s)]
+        glance = self.glances[int(np.searchsorted(self._edges_s[1::2], time_s))]
         rng = np.random.default_rng([self._seed, round(time_s * 1000)])
         return photograph(self.glasses.lens, self._pose(time_s), glance.sheets, rng)
 

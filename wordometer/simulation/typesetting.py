@@ -82,7 +82,7 @@ def _print(document: pdfium.PdfDocument, font: object, page: Page) -> None:
     for line in page.lines:
         printed = raw.FPDFPageObj_CreateTextObj(document, font, line.height_mm * _PT_PER_MM)
         text = (" ".join(word.text for word in line.words) + "\0").encode("utf-16-le")
-        raw.FPDFText_SetText(printed, ctypes.cast(text, raw.FPDF_WIDESTRING))
+        raw.FPDFText_SetText(printed, ctypes.cast(ctypes.c_char_p(text), raw.FPDF_WIDESTRING))
         left_mm, baseline_mm = line.start_mm[0], line.start_mm[1] + _MIDDLE_EM * line.height_mm
         up_pt = (page.height_mm - baseline_mm) * _PT_PER_MM
         raw.FPDFPageObj_Transform(printed, 1, 0, 0, 1, left_mm * _PT_PER_MM, up_pt)

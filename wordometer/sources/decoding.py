@@ -5,6 +5,7 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
@@ -20,6 +21,7 @@ MAX_REORDERING = 16  # H.264's bound on how far a frame is shown from where it i
 # sharp, even 250 frames after a key frame.
 _OPTIONS = {"skip_loop_filter": "all", "max_pixels": str(MAX_FRAME_PIXELS)}
 
+Packet: TypeAlias = "av.Packet[Any]"
 Picture = tuple[float, Image]
 
 
@@ -28,7 +30,7 @@ class _Held:
     number: int
     time_s: float
     is_key: bool
-    packet: av.Packet
+    packet: Packet
 
 
 class Decoder:
@@ -51,7 +53,7 @@ class Decoder:
         self._awaited: list[tuple[float, int]] = []
         self._ready: deque[tuple[float, av.VideoFrame]] = deque(maxlen=MAX_REORDERING // 2)
 
-    def add(self, time_s: float, packet: av.Packet, is_key: bool) -> None:
+    def add(self, time_s: float, packet: Packet, is_key: bool) -> None:
         """Takes the next packet, which holds one frame, in the order of the stream."""
         packet.pts = packet.dts = self._added
         self._held.append(_Held(self._added, time_s, is_key, packet))
@@ -135,7 +137,7 @@ class Decoder:
         self._collect(None)
         self._next = None
 
-    def _collect(self, packet: av.Packet | None) -> None:
+    def _collect(self, packet: "Packet | None") -> None:
         try:
             frames = self.context.decode(packet)
         except av.FFmpegError:
@@ -164,6 +166,6 @@ def _luma(frame: av.VideoFrame) -> Image:
     if not (frame.format.name.startswith("yuv") and frame.format.components[0].bits == 8):
         frame = frame.reformat(format="gray")
     plane = frame.planes[0]
-    image = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
+    image = np.asarray(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
     image.flags.writeable = False
     return image

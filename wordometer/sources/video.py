@@ -15,7 +15,7 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.errors import WordometerError
-from wordometer.sources.decoding import MAX_FRAME_PIXELS, MAX_REORDERING, Decoder
+from wordometer.sources.decoding import MAX_FRAME_PIXELS, MAX_REORDERING, Decoder, Packet
 from wordometer.sources.files import MAX_ARCHIVE_BYTES, File
 
 # Only plain containers: a playlist that is named like a video could make FFmpeg open other files or URLs.
@@ -26,11 +26,14 @@ KEPT_S = 2.0  # Spans may step back this far without the file being read again.
 FIRST_FRAME_TRIES = 3
 SAME_SPAN_S = 0.2
 
-Timed = tuple[float, av.Packet]
+Timed = tuple[float, Packet]
 
 
 class Video:
     """`stamps_s` has a time for each frame. Without it, time is the container's, from the first frame."""
+
+    reached_s: float
+    _kept_from_s: float
 
     def __init__(self, file: File, stamps_s: Floats | None, stack: ExitStack) -> None:
         self.file, self._stamps_s = file, stamps_s
@@ -115,7 +118,7 @@ class Video:
 def is_unfinished(file: File) -> bool:
     """Whether this is an MP4 that stops before its index, without which none of it can be read."""
     with file.open(MAX_ARCHIVE_BYTES) as stream:
-        kinds = []
+        kinds: list[bytes] = []
         while len(kinds) < _MAX_BOXES and len(head := stream.read(16)) >= 8:
             size, kind, long_size = struct.unpack(">I4sQ", head.ljust(16, b"\0"))
             kinds.append(kind)
@@ -125,7 +128,7 @@ def is_unfinished(file: File) -> bool:
     return kinds[:1] == [b"ftyp"] and kinds[-1] == b"mdat" and b"moov" not in kinds
 
 
-def _timed(packets: Iterator[av.Packet], is_untimed: bool) -> Iterator[Timed]:
+def _timed(packets: Iterator[Packet], is_untimed: bool) -> Iterator[Timed]:
     """Each packet with its time in the container, as far as the file can be read."""
     first = None
     with suppress(av.FFmpegError, IndexError):
