@@ -35,6 +35,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Generato
         return
     lifeline = os.pipe()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _begin_work, lifeline)
+    results_in = pool._result_queue._writer  # type: ignore[attr-defined]
     try:
         started: deque[Future[Result]] = deque()
         for job in jobs:
@@ -47,6 +48,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Generato
     finally:
         for end in lifeline:
             os.close(end)
+        results_in.close()  # or the pool would wait for ever for the rest of a half-written result
         pool.shutdown()
 
 

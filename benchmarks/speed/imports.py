@@ -30,10 +30,11 @@ _GAZE_HZ = 200
 def of_reading(home: Home, scenes: Sequence[Scene], scratch: Path) -> None:
     folders = [scene.video.parent for scene in scenes]
     rows = [_row(f"{len(scenes)} recordings", home, folders, sum(scene.bare_s for scene in scenes))]
+    [_, short, *_] = sorted(scenes, key=lambda scene: scene.seconds)  # the shortest may hold no reading
     for name, (codec, options) in _ENCODINGS.items():
-        copy = Path(shutil.copytree(folders[0], scratch / name))
-        video = copy / scenes[0].video.name
-        write_video(video, _images(scenes[0].video), FRAME_HZ, codec, options)
+        copy = Path(shutil.copytree(short.video.parent, scratch / name))
+        video = copy / short.video.name
+        write_video(video, _images(short.video), FRAME_HZ, codec, options)
         rows.append(_row(f"One, {name}", home, [copy], bare_decoding_s(video)))
     columns = "Video", "Bare CPU s", "Command / bare", "Library / bare", "Times real time", "Peak MB", "Words"
     table("Importing the rig: target 1.0 of bare decoding (simulated camera)", columns, rows)
