@@ -13,6 +13,7 @@ test: .venv/.installed-for-tests
 	$(BIN)/ruff check
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIN)/python -m compileall -q wordometer docs_db  # once, and not in each process that the tests start
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 # Rewrites docs/commands.md from the commands' help.
