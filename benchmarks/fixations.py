@@ -1,4 +1,4 @@
-"""Saccades and the edges of reading against known ones: `python -m benchmarks.fixations DATA RIG`."""
+"""Saccades and the edges of reading against known ones: `python -m benchmarks.fixations DATA FILMS`."""
 
 import json
 import sys

@@ -73,7 +73,7 @@ def test_reading_that_moves_to_unregistered_text_is_put_on_no_page(desk):
     assert counted(film, film, desk.library) == pytest.approx(truth, rel=0.15)
 
 
-@pytest.mark.parametrize("missing_s", [(8, 9.5), (8, 15)])
+@pytest.mark.parametrize("missing_s", [(8, 9.5), (4, 8), (8, 15)])
 def test_reading_that_loses_its_page_for_a_while_counts_once(desk, missing_s):
     film = Film(read(desk.pages[1], range(10), desk.right, np.random.default_rng(4)))
     words = counted(film, Watched(film, missing_s), desk.library)
@@ -102,6 +102,26 @@ def test_a_live_count_shows_words_before_the_page_is_left_and_ends_as_the_import
 def test_no_gaze_is_no_reading(desk):
     steps = count_reading([], None, desk.library, load_models())
     assert Tally.joined([step.settled for step in steps]) == Tally()
+
+
+class Dark(Watched):
+    def between(self, start_s, end_s):
+        frame = self.film.between(start_s, end_s)
+        is_dark = frame and self.missing_s[0] < frame.time_s < self.missing_s[1]
+        return replace(frame, image=frame.image * 0) if is_dark else frame
+
+
+def test_a_page_is_found_again_as_soon_as_it_comes_back_into_view(desk):
+    film = Film(read(desk.pages[1], range(10), desk.right, np.random.default_rng(4)))
+    words = counted(film, Dark(film, (6, 11)), desk.library)
+    assert sum(words.values()) == pytest.approx(film.words, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_line_or_two_without_video_is_not_overcounted(desk, seed):
+    for lines in 1, 2:
+        film = Film(read(desk.pages[0], range(lines), desk.right, np.random.default_rng(seed)))
+        assert sum(counted(film, None, desk.library).values()) < 1.25 * film.words
 
 
 class Smeared(Watched):

@@ -69,6 +69,8 @@ class Counter:
                 tally, offset = self._on_page(piece, page, offset)
             else:
                 tally = self._elsewhere(piece)
+                if tally.passages and offset:  # the next visit must not count these again, as passed over
+                    offset = replace(offset, bookmark=None)
             tallies.append(tally)
         return Tally.joined([*tallies, Tally(float(until_s))]), offset
 
@@ -76,7 +78,7 @@ class Counter:
         # A frame that lost the page is bridged, placed as the one before it; a look at another page is not.
         here = piece.page == page
         last_seen = np.maximum.accumulate(np.where(piece.page.astype(bool), np.arange(len(piece)), 0))
-        looks = piece[here[last_seen] & np.isfinite(piece.mm_per_deg)]
+        looks = piece[here[last_seen] & np.isfinite(piece.page_mm.sum(axis=1) + piece.mm_per_deg)]
         visit = Visit(page.layout, looks.fixations, looks.page_mm, looks.mm_per_deg, looks.reading)
         count = self.method(visit, offset)
         tally = _reading_in(looks, count.reading)

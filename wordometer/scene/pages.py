@@ -59,6 +59,7 @@ class PageFollower:
             return None
         self._last = sighting, page, frame.lens
         self._seen_s = self._missing_since_s = frame.time_s
+        self._searched_column = None
         return page
 
     def _known(self, sighting: Sighting) -> KnownPage | None:

@@ -8,7 +8,7 @@ from wordometer.gaze.events import Fixations
 from wordometer.tally import Passage
 
 METHOD = "gaze"
-_FEWEST_LINES = 2.0  # any less, and the one way back may have been no return sweep
+_FEWEST_LINES = 1.25  # two lines measure a little more; with any less, the one way back was no return sweep
 
 
 def count_by_gaze(bout: Fixations, rates: Rates) -> list[Passage]:

@@ -15,6 +15,7 @@ PACE = slice(3)
 
 _LONGEST_STEP_S = 1.5  # any longer on one place is thought, not reading
 _LONGEST_STEP, _LONGEST_STEP_SHARE = 2.5, 0.25  # of a typical step, or of a line: more is a jump
+_SHORTEST_SWEEP = 1.5  # typical steps; in a bout of a line or two, a regression must not pass for the width
 _UNDERSHOOTS = 3  # corrections that may follow a return sweep
 _SURE_SWEEP, _AT_THE_MARGIN = 0.7, 0.15  # of a line; hardly any regression is longer than the first
 
@@ -35,11 +36,13 @@ def effort_of(fixations: Fixations) -> Effort | None:
     """For reading in either direction. None without a return sweep, which gives the width of a line."""
     way = direction(fixations.deg[:, 0])
     along, saccades = way * fixations.deg[:, 0], way * saccades_into(fixations)[:, 0]
-    width_deg, steps = _line_width(along), saccades[saccades > SMALLEST_DEG]
-    sweeps = _line_starts(along, width_deg)
-    if not len(sweeps) or not len(steps):
+    if not len(steps := saccades[saccades > SMALLEST_DEG]):
         return None
-    longest_deg = max(_LONGEST_STEP * float(np.median(steps)), _LONGEST_STEP_SHARE * width_deg)
+    step_deg = float(np.median(steps))
+    width_deg = _line_width(along, step_deg)
+    if not len(sweeps := _line_starts(along, width_deg)):
+        return None
+    longest_deg = max(_LONGEST_STEP * step_deg, _LONGEST_STEP_SHARE * width_deg)
     ground_deg = np.array([_new_ground(line).clip(max=longest_deg).sum() for line in np.split(along, sweeps)])
     if (degrees := ground_deg.sum()) < SMALLEST_DEG:
         return None
@@ -59,10 +62,11 @@ def _ways_back(along: Floats) -> Ints:
     return np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
 
 
-def _line_width(along: Floats) -> float:
+def _line_width(along: Floats, step_deg: float) -> float:
     """The typical one among the long ways back. The longest may be a look away, so it counts as the next."""
     runs = _ways_back(along)
     back = along[runs[:, 0]] - along[runs[:, 1]]
+    back = back[back > _SHORTEST_SWEEP * step_deg]
     if not len(back):
         return np.inf
     back = back.clip(max=np.sort(back)[-2:][0])

@@ -47,7 +47,7 @@ def _streak(lean_deg: float) -> Image:
 
 
 def _crop(frame: Frame, at_px: Floats, size_deg: tuple[int, int]) -> Image:
-    size_px = [round(deg * frame.lens.px_per_deg) for deg in size_deg]
+    size_px = [max(round(deg * frame.lens.px_per_deg), 1) for deg in size_deg]
     return np.asarray(cv2.getRectSubPix(frame.image, size_px, at_px.round().tolist()), np.uint8)
 
 
