@@ -5,7 +5,6 @@ It takes about five minutes, as gear2's detectors are fitted afresh without the 
 """
 
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.report import table
+from benchmarks.timing import call_s
 from benchmarks.unregistered import words_counted
 from training.datasets.gaze import Task, desktop_activity, gazecom
 from training.detection.fitting import STEPS, fit_combined, fit_hmm, fit_svm, for_the_papers
@@ -119,10 +119,8 @@ def speed(tasks: Sequence[Task]) -> None:
 
 
 def _cpu_s(gaze: Gaze, chunk: int) -> float:
-    start_s = time.process_time()
     chunks = (gaze[first : first + chunk] for first in range(0, len(gaze), chunk))
-    reading_found(find_fixations(chunks), load_detector("combined"))
-    return time.process_time() - start_s
+    return call_s(lambda: reading_found(find_fixations(chunks), load_detector("combined")))
 
 
 if __name__ == "__main__":

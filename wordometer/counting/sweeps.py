@@ -8,6 +8,11 @@ from wordometer.arrays import Floats, Ints
 SWEEP_SHARE = 0.45
 
 
+def ways_back(along: Floats) -> Ints:
+    """(n, 2): the fixations at which each run of backward saccades begins and ends."""
+    return np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
+
+
 def return_sweeps(along: Floats, line_length: float) -> Ints:
     """The fixations that sweeps land on, given (n,) places in the direction of reading, in any unit.
 
@@ -16,7 +21,6 @@ def return_sweeps(along: Floats, line_length: float) -> Ints:
     >>> return_sweeps(np.array([5, 30, 22, 60, 90, 25, 4, 35, 70, 95, 8]), line_length=100)
     array([ 5, 10])
     """
-    saccades = np.diff(along)
-    runs = np.flatnonzero(np.diff(np.r_[False, saccades < 0, False])).reshape(-1, 2)
+    saccades, runs = np.diff(along), ways_back(along)
     long_runs = runs[along[runs[:, 0]] - along[runs[:, 1]] > SWEEP_SHARE * line_length]
     return np.array([first + saccades[first:last].argmin() + 1 for first, last in long_runs], int)

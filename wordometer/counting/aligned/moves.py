@@ -6,6 +6,7 @@ from wordometer.arrays import Floats, Ints
 from wordometer.counting.aligned.guesses import HOME, NO_LINE, Guesses
 from wordometer.counting.aligned.habits import Habits, Mixture
 from wordometer.counting.aligned.trace import INTERRUPTION_S, Trace
+from wordometer.reading.odds import probability
 
 # The public scanpaths hold no jumps, pauses or short lines, so the numbers for those are set, not fitted.
 JUMP = 0.003  # going back, skipping or giving up a line: about once a page
@@ -57,7 +58,9 @@ class Moves:
         true = self.along - errors.along[:, None] * self.steps_per_deg
         blur = errors.along_variance[:, None] * self.steps_per_deg**2
         edge = np.sqrt(EDGE_STEPS**2 + blur / 3)  # a logistic's variance is about 3 times its scale squared
-        inside = _logistic((true + 2 * EDGE_STEPS) / edge) * _logistic((length + EDGE_STEPS - true) / edge)
+        inside = probability((true + 2 * EDGE_STEPS) / edge) * probability(
+            (length + EDGE_STEPS - true) / edge
+        )
         inside += BEYOND_EDGE
         return inside, inside / np.maximum(length, 2), self._trace.habits.landing.density(true, blur)
 
@@ -89,7 +92,7 @@ class Moves:
             guesses.errors.along_variance * self.steps_per_deg**2,
         )
         bias, per_step = habits.correction_odds
-        chance = guesses.sweeping * CORRECTED_AT_MOST * _logistic(bias + per_step * (guesses.place - shift))
+        chance = guesses.sweeping * CORRECTED_AT_MOST * probability(bias + per_step * (guesses.place - shift))
         corrected = habits.corrected.density(self.along_home - shift, blur)
         return np.asarray((1 - chance)[:, None] * onward + (chance * corrected)[:, None])
 
@@ -148,7 +151,7 @@ def sweep_chance(trace: Trace, guesses: Guesses, steps_per_deg: float) -> Floats
     length = trace.layout.length_mm[guesses.home] / trace.step_mm
     unread, behind = sweep_signs(length - reach, guesses.reach - guesses.place)
     bias, per_unread, per_behind = trace.habits.sweep_odds
-    return _logistic(bias + per_unread * unread + per_behind * behind)
+    return probability(bias + per_unread * unread + per_behind * behind)
 
 
 def _chances(habits: Habits) -> Floats:
@@ -162,7 +165,3 @@ def _chances(habits: Habits) -> Floats:
             [0.39, 0.2, 0.01, 0, 0.4],
         ]
     )
-
-
-def _logistic(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(x / 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordometer.arrays import Bools, Floats, Ints
-from wordometer.counting.sweeps import return_sweeps
+from wordometer.counting.sweeps import return_sweeps, ways_back
 from wordometer.gaze.events import Fixations
 from wordometer.gaze.saccades import SMALLEST_DEG, saccades_into
 
@@ -57,14 +57,9 @@ def direction(across: Floats) -> int:
     return 1 if np.sign(np.diff(across)).sum() >= 0 else -1
 
 
-def _ways_back(along: Floats) -> Ints:
-    """(n, 2): the fixations at which each run of backward saccades begins and ends."""
-    return np.flatnonzero(np.diff(np.r_[False, np.diff(along) < 0, False])).reshape(-1, 2)
-
-
 def _line_width(along: Floats, step_deg: float) -> float:
     """The typical one among the long ways back. The longest may be a look away, so it counts as the next."""
-    runs = _ways_back(along)
+    runs = ways_back(along)
     back = along[runs[:, 0]] - along[runs[:, 1]]
     back = back[back > _SHORTEST_SWEEP * step_deg]
     if not len(back):
@@ -76,7 +71,7 @@ def _line_width(along: Floats, step_deg: float) -> float:
 def _line_starts(along: Floats, width_deg: float) -> Ints:
     """A short way back starts a line only if it reaches the margin, which the long ones show."""
     sweeps = return_sweeps(along, width_deg)
-    runs = _ways_back(along)
+    runs = ways_back(along)
     launch, landing = along[runs[np.searchsorted(runs[:, 1], sweeps)].T]
     long = launch - landing > _SURE_SWEEP * width_deg
     if not long.any():
