@@ -68,8 +68,11 @@ class _Watcher:
 
     def settled_s(self, now_s: float) -> float:
         """Looks from this time on may yet be put on a page that a later frame shows."""
-        self._unclear = [look for look in self._unclear if now_s - look.frame.time_s <= REACH_S]
+        self._forget_out_of_reach(now_s)
         return self._unclear[0].start_s if self._unclear else now_s
+
+    def _forget_out_of_reach(self, now_s: float) -> None:
+        self._unclear = [look for look in self._unclear if now_s - look.frame.time_s <= REACH_S]
 
     def _look(self, looks: Looks, i: int) -> None:
         fixations = looks.fixations
@@ -102,7 +105,7 @@ class _Watcher:
         elif glimpse and glimpse.spot:
             self._last_seen, self._unclear = None, []
         elif not (self._last_seen and self._carry(looks, look, *self._last_seen)):
-            self.settled_s(look.frame.time_s)
+            self._forget_out_of_reach(look.frame.time_s)
             self._unclear.append(look)
 
     def _carry(self, looks: Looks, look: _Unclear, page: KnownPage, motion: HeadMotion) -> bool:

@@ -90,8 +90,9 @@ def _in_folder(folder: File, depth: int, in_recording: bool) -> list[File]:
 
 def _lacks_its_gaze(folder: File) -> bool:
     """A video that belongs to no recording was meant as one, and must not be passed over in silence."""
-    files = [entry for entry in folder.holding() if entry.is_file()]
-    return bool(folder.holding(f".*{VIDEO_SUFFIX}")) and not any(map(_recognise, files))
+    if not folder.holding(f".*{VIDEO_SUFFIX}"):
+        return False
+    return not any(_recognise(entry) for entry in folder.holding() if entry.is_file())
 
 
 def _in_file(file: File) -> list[File]:
