@@ -51,6 +51,7 @@ def refuse_unless_whole(pdf: Path) -> None:
 @contextmanager
 def open_pdf(pdf: Path, password: str | None = None) -> Iterator[pdfium.PdfDocument]:
     """Whatever pdfium fails at while it is open becomes a `DocumentError`."""
+    password = password and password.encode(errors="replace").decode()  # stray bytes make it a wrong one
     try:
         with closing(pdfium.PdfDocument(pdf, password)) as document:
             yield document

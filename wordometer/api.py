@@ -13,6 +13,7 @@ from wordometer.gaze.events import Fixations
 from wordometer.gaze.fixations import find_fixations
 from wordometer.home import Home
 from wordometer.importing import Counted, PageWords, count_recording
+from wordometer.log.database import refuse_newer
 from wordometer.sources.recording import open_recording
 from wordometer.tally import Passage, Tally
 
@@ -34,6 +35,7 @@ __all__ = [
 
 def register(home: Home, pdf: Path, password: str | None = None) -> Document:
     """Makes a PDF's pages recognisable in this home. Doing it again changes nothing."""
+    refuse_newer(home)
     home.create()
     with Library(home.library) as library:
         return library.register(pdf, password)

@@ -34,7 +34,6 @@ def command(home: Home, paths: tuple[Path, ...], password: str | None, as_json: 
     Example:
       wordometer register book.pdf ~/papers
     """
-    password = password and password.encode(errors="replace").decode()  # stray bytes make it a wrong one
     found = {path: _pdfs_in(path) for path in paths}
     pdfs = [pdf for pdfs in found.values() for pdf in pdfs]
     problems = [f"{path} holds no PDF. Name a PDF, or a folder of them." for path in found if not found[path]]
