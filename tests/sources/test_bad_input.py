@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 
@@ -5,6 +6,7 @@ import pytest
 
 from benchmarks.fuzzing import KINDS, trials
 from tests.sources.recordings import LEGACY, legacy_rows, read, refusal, save
+from wordometer.sources.discovery import find_recordings
 
 
 @pytest.mark.parametrize(
@@ -67,3 +69,41 @@ def test_a_corrupt_video_stops_only_its_own_recording_and_no_wearer_is_named(wor
 def test_random_damage_is_read_through_or_refused_in_one_line(tmp_path, kind):
     """`trials` raises on any other outcome, and on gaze or frames that are out of order."""
     assert sum(not was_read for was_read, _ in trials(tmp_path, kind, rounds=40, seed=1)) > 0
+
+
+def dropped(found):
+    return [note.split()[0] for note in found.notes if "dropped" in note]
+
+
+@pytest.mark.parametrize(("every", "shares"), [(10, ["10%"]), (1000, [])])
+@pytest.mark.parametrize("name", ["tobii-2", "tobii-3"])
+def test_many_damaged_lines_of_tobii_gaze_give_one_note_and_a_few_give_none(written, name, every, shares):
+    [file] = find_recordings(written(name))
+    lines = gzip.decompress(file.read_bytes()).splitlines()
+    for row in [row for row, line in enumerate(lines) if b"vts" not in line][5::every]:
+        lines[row] = lines[row][:-2]
+    file.write_bytes(gzip.compress(b"\n\n".join(lines)))
+    assert dropped(read(file)) == shares
+
+
+@pytest.mark.parametrize("time", ["", "#N/A", 9e9, 0])
+@pytest.mark.parametrize("is_etg", [True, False])
+def test_many_rows_with_no_time_or_a_stray_one_give_one_note(tmp_path, is_etg, time):
+    rows = legacy_rows(10) if is_etg else [[step / 30, 1, 2] for step in range(300)]
+    for row in rows[5::10]:
+        row[0] = time
+    columns = LEGACY if is_etg else ("time_s", "x_deg", "y_deg")
+    assert dropped(read(save(tmp_path / "a.txt", columns, *rows, *[()] * 50))) == ["10%"]
+
+
+def test_many_events_with_no_start_give_one_note(tmp_path):
+    rows = [("Fixation B", n * 250_000 if n % 4 else "", (n + 0.9) * 250_000, 600, 400) for n in range(20)]
+    columns = "Event Type", "Start", "End", "Location X", "Location Y"
+    assert dropped(read(save(tmp_path / "a.txt", columns, *rows))) == ["25%"]
+
+
+def test_neon_gaze_that_outlasts_its_file_of_times_gives_one_note(written):
+    folder = written("neon-native")
+    for times in folder.glob("gaze*.time"):
+        times.write_bytes(times.read_bytes()[: times.stat().st_size // 2])
+    assert dropped(read(folder)) == ["50%"]

@@ -59,6 +59,7 @@ def test_a_file_saved_again_gives_the_clean_files_result(written, tmp_path, name
     found = read(file, [2.07])
     np.testing.assert_array_equal(found.deg, clean.deg)
     assert (found.identity, found.seconds, found.frames) == (clean.identity, clean.seconds, clean.frames)
+    assert found.notes == clean.notes
     assert found.start == clean.start or name == "plain"
 
 

@@ -10,6 +10,8 @@ from wordometer.sources.lens import Lens
 
 VIDEO_SUFFIX = r"\.(avi|mp4|mkv|mov|m4v|mjpeg)"
 UNIX_EPOCH = datetime.fromtimestamp(0, UTC)
+# Half the error that a count is allowed. Nine of ten real files drop under 1%; the tenth is an excerpt.
+MAX_UNTOLD_SHARE = 0.02
 
 Size = tuple[int, int]
 
@@ -46,7 +48,8 @@ class Capture:
     """`lens` is given the size of the video, if there is one. Without a lens, `xy` is in degrees.
 
     With one, `xy` is in its pixels, or `in_fractions` of the picture. `start` is when the device's clock read
-    `start_s`, or else when the first sample was taken. `notes` may grow while the samples are read.
+    `start_s`, or else when the first sample was taken. `notes` may grow while the samples are read,
+    and so may `damaged`, which has the numbers of samples that were left out as unreadable.
     """
 
     device: str
@@ -56,3 +59,13 @@ class Capture:
     start: datetime | time | None = None
     start_s: float | None = None
     notes: list[str] = field(default_factory=list)
+    damaged: list[int] = field(default_factory=list)
+
+
+def dropped_notes(dropped: int, kept: int) -> list[str]:
+    if dropped <= MAX_UNTOLD_SHARE * (dropped + kept):
+        return []
+    return [
+        f"{dropped / (dropped + kept):.0%} of the gaze was dropped for damaged lines, or for missing, stray "
+        "or repeated times, so the count may be low. Copy or export the recording again."
+    ]

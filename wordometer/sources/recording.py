@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from wordometer.gaze.events import Gaze
-from wordometer.sources.capture import Capture
+from wordometer.sources.capture import Capture, dropped_notes
 from wordometer.sources.dates import YEARS, guess_start
 from wordometer.sources.discovery import the_recording
 from wordometer.sources.files import File
@@ -60,7 +60,7 @@ def open_recording(path: Path, *, video: bool = True) -> Iterator[Recording]:
         file, device = the_recording(path, stack)
         capture = device.read(file)
         spool = Spool(file, capture.samples, stack.enter_context(tempfile.TemporaryFile()))
-        notes = capture.notes + _faults_of_gaze(spool)
+        notes = capture.notes + _faults_of_gaze(capture, spool)
         footage = Footage(spool.links, capture.lens, notes, stack) if video and capture.lens else None
         frames = footage if footage and footage.sizes_px else None
         lens = frames.lens if frames else capture.lens(None) if capture.lens else None
@@ -102,8 +102,8 @@ def _check_scale(file: File, spool: Spool, gaze: Iterator[Gaze]) -> None:
         )
 
 
-def _faults_of_gaze(spool: Spool) -> list[str]:
-    notes = []
+def _faults_of_gaze(capture: Capture, spool: Spool) -> list[str]:
+    notes = dropped_notes(sum(capture.damaged) + spool.dropped, spool.clock.kept)
     if spool.clock.splices:
         notes.append("The device's clock was reset or jumped. The pieces were joined end to end.")
     if not spool.valid:

@@ -30,12 +30,15 @@ _OFF_THE_DECIMALS = 1 / np.pi
 
 
 class Spool:
-    """Rows of clean time, x and y. `file` is the one to blame for what is wrong with them."""
+    """Rows of clean time, x and y. `file` is the one to blame for what is wrong with them.
+
+    `dropped` counts the samples that had no usable time. A row with neither time nor gaze is no sample.
+    """
 
     def __init__(self, file: File, blocks: Iterable[Samples], scratch: IO[bytes]) -> None:
         self._file, self._scratch = file, scratch
         self.clock, self.links = Clock(), Links()
-        self.valid = 0
+        self.valid = self.dropped = 0
         self._positions = hashlib.sha256()
         for samples in blocks:
             self._add(samples)
@@ -63,10 +66,12 @@ class Spool:
         valid = np.abs(samples.xy).max(axis=1, keepdims=True) < MAX_COORDINATE
         xy = np.where(valid, samples.xy, np.nan)
         steps = np.floor(np.where(valid, xy, MAX_COORDINATE) * _STEPS_PER_UNIT + _OFF_THE_DECIMALS)
-        self._positions.update(steps[np.abs(samples.time_s) < MAX_CLOCK_S].astype("<i8").tobytes())
+        is_timed = np.abs(samples.time_s) < MAX_CLOCK_S
+        self._positions.update(steps[is_timed].astype("<i8").tobytes())
         cleaned = self.clock.clean(samples.time_s, samples.part)
         self._check_pace(cleaned.time_s)
         self.valid += int(valid[cleaned.rows].sum())
+        self.dropped += int(np.sum(is_timed | valid[:, 0])) - len(cleaned.rows)
         self.links.add(samples, cleaned)
         self._scratch.write(np.column_stack([cleaned.time_s, xy[cleaned.rows]]).tobytes())
 

@@ -52,7 +52,8 @@ def files(file: File) -> list[File]:
 def read(file: File) -> Capture:
     table = _table(file)
     notes: list[str] = []
-    trials = _scene_trials(table, notes)
+    damaged: list[int] = []
+    trials = _scene_trials(table, notes, damaged)
     first = next(trials, None)
     if first is None:
         cause = "has only gaze that was mapped to a picture" if notes else "holds no gaze samples"
@@ -61,7 +62,8 @@ def read(file: File) -> Capture:
     frame_hz = etg_times.frame_rate_hz(rows)
     samples = _samples(table, chain([first], trials), frame_hz, notes)
     lens = partial(etg_folder.find_lens, table, frame_hz, _gaze_px(table, rows))
-    return Capture(etg_folder.DEVICE, samples, lens, start=etg_times.start_of(table, rows), notes=notes)
+    start = etg_times.start_of(table, rows)
+    return Capture(etg_folder.DEVICE, samples, lens, start=start, notes=notes, damaged=damaged)
 
 
 def _table(file: File) -> Table:
@@ -77,14 +79,17 @@ def _eyes(table: Table) -> list[tuple[str, str, str]]:
     return present[:1] if present[:1] in ([_EYES[0]], [_EYES[3]]) else present
 
 
-def _scene_trials(table: Table, notes: list[str]) -> Iterator[tuple[_Trial, Rows]]:
+def _scene_trials(table: Table, notes: list[str], damaged: list[int]) -> Iterator[tuple[_Trial, Rows]]:
     """Blocks of samples, each of one trial. One mapped to a picture repeats a scene's, and is left out."""
     events = [eye[2] for eye in _EYES]
     columns = [*etg_times.COLUMNS, "Type", "Category Group"]
     is_mapped: dict[_Trial, bool] = {}
     changes = 0
     for block in table.blocks(*columns, *_TRIAL, *events, *chain(*_eyes(table))):
-        for number, (trial, rows) in enumerate(_by_trial(block[_is_sample(block)])):
+        samples = block[_is_sample(block)]
+        is_timed = np.isfinite(etg_times.sample_times_s(samples))
+        damaged.append(int(samples[~is_timed].each(_eyes(table)[0][0], bool).sum()))
+        for number, (trial, rows) in enumerate(_by_trial(samples[is_timed])):
             if (changes := changes + (number > 0)) >= MAX_TRIALS:
                 raise table.file.error(f"is over the limit of {MAX_TRIALS} trials. Export fewer at a time.")
             if trial not in is_mapped:
@@ -105,7 +110,6 @@ def _is_sample(rows: Rows) -> Bools:
     is_sample &= rows.each(
         "Category Binocular", lambda event: spelling(event) not in ("userevent", "separator")
     )
-    is_sample[is_sample] = np.isfinite(etg_times.sample_times_s(rows[is_sample]))
     return is_sample
 
 

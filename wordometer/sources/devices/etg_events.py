@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from wordometer.arrays import Floats
-from wordometer.sources.capture import Capture, Clip, Samples
+from wordometer.sources.capture import Capture, Clip, Samples, dropped_notes
 from wordometer.sources.dates import read_date
 from wordometer.sources.devices import etg_folder
 from wordometer.sources.files import MAX_WHOLE_BYTES, File
@@ -44,13 +44,15 @@ def files(file: File) -> list[File]:
 def read(file: File) -> Capture:
     table = _table(file)
     clips = etg_folder.find_video(table, table.fact("Stimulus"))
-    events = _events(table)
+    listed = _events(table)
+    events = listed[(listed[:, 0] < listed[:, 1]) & (listed[:, 1] < listed[:, 0] + MAX_EVENT_S)]
     return Capture(
         etg_folder.DEVICE,
         _samples(events, clips),
         partial(etg_folder.find_lens, table, None, events[:, 2:4]),
         start=read_date(file, table.fact("Date")),
-        notes=etg_folder.missing_video_notes(file, clips),
+        notes=etg_folder.missing_video_notes(file, clips)
+        + dropped_notes(len(listed) - len(events), len(events)),
     )
 
 
@@ -85,8 +87,7 @@ def _parsed(rows: Rows, eye: str) -> Floats:
     events[is_event, :2] = rows[is_event].pairs(_SPAN) / 1e6
     events[is_fixation, 2:4] = rows[is_fixation].pairs(_PLACE).clip(-MAX_PX, MAX_PX)
     events[:, 4] = is_blink
-    events = events[np.isfinite(events[:, :2]).all(axis=1)]
-    return np.asarray(events[(events[:, 0] < events[:, 1]) & (events[:, 1] < events[:, 0] + MAX_EVENT_S)])
+    return np.asarray(events[is_event])
 
 
 def _samples(events: Floats, clips: tuple[Clip, ...]) -> Iterator[Samples]:

@@ -44,7 +44,8 @@ def read(file: File) -> Capture:
     parts = dense or folder.holding(r"gaze ps\d+\.raw")
     samples = (block for part in parts for block in _samples(part, blinks_s, clips))
     lens = _lens(folder / "calibration.bin")
-    return Capture(DEVICE, samples, lambda _: lens, start=UNIX_EPOCH, start_s=0)
+    unpaired = [abs(part.size - _times_of(part).size) // 8 for part in parts if _times_of(part).is_file()]
+    return Capture(DEVICE, samples, lambda _: lens, start=UNIX_EPOCH, start_s=0, damaged=unpaired)
 
 
 def _times_of(file: File) -> File:

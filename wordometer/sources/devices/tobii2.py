@@ -33,9 +33,10 @@ def files(file: File) -> list[File]:
 
 def read(file: File) -> Capture:
     notes: list[str] = []
-    samples = (block for segment in _segments(file) for block in _samples(segment, notes))
-    lens = _lens(file.folder / "et.tslv.gz")
-    return Capture(FORMAT, samples, lambda _: lens, True, _start(file.folder / "segment.json"), notes=notes)
+    damaged: list[int] = []
+    samples = (block for segment in _segments(file) for block in _samples(segment, notes, damaged))
+    lens, start = _lens(file.folder / "et.tslv.gz"), _start(file.folder / "segment.json")
+    return Capture(FORMAT, samples, lambda _: lens, True, start, notes=notes, damaged=damaged)
 
 
 def _segments(file: File) -> list[File]:
@@ -44,14 +45,16 @@ def _segments(file: File) -> list[File]:
     return [segment for segment in numbered if (segment / _GAZE_FILE).is_file()] or [file.folder]
 
 
-def _samples(segment: File, notes: list[str]) -> Iterator[Samples]:
+def _samples(segment: File, notes: list[str], damaged: list[int]) -> Iterator[Samples]:
     clips = tuple(Clip(video) for video in segment.holding(f"fullstream{VIDEO_SUFFIX}")[:1])
     offset_s = np.nan
     for lines in packed_lines(segment / _GAZE_FILE, notes):
         syncs = json_rows((line for line in lines if '"vts"' in line), itemgetter("ts", "vts"), 2)
         if len(syncs := syncs[np.isfinite(syncs).all(axis=1)] / 1e6):
             offset_s = float(np.median(syncs[:, 1] - syncs[:, 0]))
-        rows = json_rows((line for line in lines if '"gp"' in line), _gaze, 3)
+        gaze_lines = [line for line in lines if '"gp"' in line]
+        rows = json_rows(gaze_lines, _gaze, 3)
+        damaged.append(len(gaze_lines) - len(rows))
         time_s = rows[:, 0] / 1e6
         yield Samples(time_s, rows[:, 1:], time_s + offset_s, clips, segment.name)
 

@@ -25,19 +25,21 @@ def files(file: File) -> list[File]:
 
 def read(file: File) -> Capture:
     notes: list[str] = []
+    damaged: list[int] = []
     clips = tuple(Clip(video) for video in file.folder.holding(_VIDEO)[:1])
-    samples = (_samples(lines, clips) for lines in packed_lines(file, notes))
+    samples = (_samples(lines, clips, damaged) for lines in packed_lines(file, notes))
     lens, start = TYPICAL_LENS, None
     if (file.folder / "recording.g3").is_file():
         with (file.folder / "recording.g3").open_json() as facts:
             start = datetime.fromisoformat(facts["created"]) if "created" in facts else None
             if camera := (facts.get("scenecamera") or {}).get("camera-calibration"):
                 lens = _lens(camera)
-    return Capture(FORMAT, samples, lambda _: lens, True, start, 0, notes)
+    return Capture(FORMAT, samples, lambda _: lens, True, start, 0, notes, damaged)
 
 
-def _samples(lines: list[str], clips: tuple[Clip, ...]) -> Samples:
+def _samples(lines: list[str], clips: tuple[Clip, ...], damaged: list[int]) -> Samples:
     rows = json_rows(lines, _gaze, 3)
+    damaged.append(sum(bool(line.strip()) for line in lines) - len(rows))
     return Samples(rows[:, 0], rows[:, 1:], rows[:, 0], clips)
 
 
