@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.sources.recordings import START, film_for, read, refusal
+from tests.sources.recordings import START, film_for, read, refusal, save
 from wordometer.simulation.formats.catalogue import FORMATS
 from wordometer.sources.discovery import files_of, find_recordings
 
@@ -114,6 +114,18 @@ def test_a_video_without_frame_times_is_left_out_with_a_note(written):
     found = read(folder, [1.0])
     assert found.frames == [None]
     assert "was not used" in found.notes[0]
+
+
+@pytest.mark.parametrize("blank", ["", "#N/A"])
+@pytest.mark.parametrize(("name", "column"), [("neon-csv", 2), ("core-export", 0)])
+def test_a_blanked_frame_time_moves_no_frame_and_nor_does_an_empty_row(written, name, column, blank):
+    [table] = (folder := written(name)).rglob("world_timestamps.csv")
+    rows = [line.split(",") for line in table.read_text().splitlines()]
+    for frame in 20, 21, 60:
+        rows[1 + frame][column] = blank
+    save(table, *rows[:10], [], [""] * len(rows[0]), ["A remark"], *rows[10:], separator=",")
+    numbers = [15, 21, 40, 100]
+    assert read(folder, film_for(name).frame_times_s[numbers] - 0.02).frames == numbers
 
 
 def test_tobii_segments_follow_one_another_each_with_its_video(written):

@@ -67,12 +67,24 @@ class Table:
                     yield replace(rows, line=rows.line + line + skipped)
                 line += len(block)
 
-    def column(self, name: str) -> Floats:
-        """All the numbers in one column of a small table."""
+    def series(self, name: str) -> Floats:
+        """A number for each row of a small table. A blank cell gets one in line with its neighbours'.
+
+        Empty rows and remarks, which fill at most their first cell, are no rows.
+        """
         if self.file.size > MAX_WHOLE_BYTES:
             raise self.file.too_large(MAX_WHOLE_BYTES)
-        numbers = np.concatenate([np.empty(0), *(rows.numbers(name) for rows in self.blocks(name))])
-        return np.asarray(numbers[~np.isnan(numbers)])
+        others = [other for other in self.columns[1:] if other and self.columns.count(other) == 1]
+        blocks = [np.empty(0)]
+        for rows in self.blocks(name, *others):
+            numbers = rows.numbers(name)
+            is_row = ~np.isnan(numbers)
+            for other in others:
+                is_row[~is_row] = rows[~is_row].each(other, bool)
+            blocks.append(numbers[is_row])
+        numbers = np.concatenate(blocks)
+        known = np.flatnonzero(np.isfinite(numbers))
+        return np.interp(np.arange(len(numbers)), known, numbers[known]) if len(known) else np.empty(0)
 
     def _check_commas(self) -> None:
         """No row of numbers may be wider than the rows of names; an event export has several of those."""

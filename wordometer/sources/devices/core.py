@@ -74,7 +74,7 @@ def capture(folder: File, blocks: Iterator[Floats], clips: tuple[Clip, ...]) -> 
 def _stamps_s(video: File) -> Floats:
     array, table = (video.folder / f"{video.path.stem}_timestamps.{suffix}" for suffix in ("npy", "csv"))
     if table.is_file() and not array.is_file():
-        return open_table(table, _FRAME_TIME).column(_FRAME_TIME)
+        return open_table(table, _FRAME_TIME).series(_FRAME_TIME)
     with array.open(MAX_ARRAY_BYTES) as stream:
         try:
             return np.asarray(np.load(stream), float).ravel()

@@ -60,7 +60,7 @@ def _clips(folder: File) -> tuple[Clip, ...]:
 
 
 def _stamps_s(file: File) -> Floats:
-    return open_table(file, _TIME).column(_TIME) / 1e9
+    return open_table(file, _TIME).series(_TIME) / 1e9
 
 
 def _lens(folder: File) -> Lens:
