@@ -75,7 +75,7 @@ class Table:
         if self.file.size > MAX_WHOLE_BYTES:
             raise self.file.too_large(MAX_WHOLE_BYTES)
         others = [other for other in self.columns[1:] if other and self.columns.count(other) == 1]
-        blocks = [np.empty(0)]
+        blocks: list[Floats] = [np.empty(0)]
         for rows in self.blocks(name, *others):
             numbers = rows.numbers(name)
             is_row = ~np.isnan(numbers)
