@@ -1,4 +1,7 @@
+import shutil
 from datetime import datetime
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -144,6 +147,17 @@ def test_the_events_of_a_run_are_not_counted_beside_its_samples(written):
     assert find_recordings(samples) == [samples / "Samples.txt"]
     (samples / "Events.txt").write_text((samples / "Events.txt").read_text().replace(".2026", ".2025"))
     assert len(find_recordings(samples)) == 2
+
+
+def test_finding_event_exports_opens_each_no_more_often_in_a_larger_folder(originals, tmp_path):
+    def opens_per_export(exports):
+        for number in range(exports):
+            shutil.copy(originals("etg-events") / "Events.txt", tmp_path / f"{number} Events.txt")
+        with mock.patch.object(Path, "open", autospec=True, side_effect=Path.open) as opened:
+            assert len(find_recordings(tmp_path)) == exports
+        return opened.call_count / exports
+
+    assert opens_per_export(3) >= opens_per_export(12)
 
 
 def test_a_trial_whose_clock_starts_anew_is_placed_by_its_time_of_day(tmp_path, in_berlin):

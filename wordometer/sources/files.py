@@ -9,14 +9,14 @@ import struct
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from time import mktime
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from wordometer.errors import WordometerError
 
@@ -33,6 +33,8 @@ MALFORMED = (
     *(struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
 )
 
+Answer = TypeVar("Answer")
+
 
 @dataclass(frozen=True, eq=False)
 class Archive:
@@ -48,13 +50,16 @@ class Archive:
 
 @dataclass(frozen=True)
 class File:
-    """A file or a folder, which need not exist."""
+    """A file or a folder, which need not exist. What is read of it is remembered, so keep it only briefly."""
 
     path: Path
     archive: Archive | None = None
+    _folder: "File | None" = field(default=None, compare=False, repr=False)
+    _answers: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def __truediv__(self, name: str) -> "File":
-        return File(self.path / name, self.archive)
+        """`name` is of one file or folder, not a path."""
+        return File(self.path / name, self.archive, self)
 
     @property
     def name(self) -> str:
@@ -62,7 +67,16 @@ class File:
 
     @property
     def folder(self) -> "File":
+        if self._folder and self.path.parent.name:
+            return self._folder
         return File(self.path.parent if self.path.parent.name else self.path.absolute().parent, self.archive)
+
+    def once(self, question: Callable[["File"], Answer]) -> Answer:
+        """Each of a folder's many files may ask the same about it, which is worked out only once."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        answer: Answer = self._answers[question]
+        return answer
 
     def is_file(self) -> bool:
         return self.path in self.archive.members if self.archive else self.path.is_file()

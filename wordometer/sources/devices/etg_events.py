@@ -30,11 +30,9 @@ def recognise(file: File) -> File | None:
     table = etg_folder.event_table(file)
     if table is None:
         return None
-    date = table.fact("Date")
-    for other in file.folder.holding(r".*\.(txt|csv|tsv)"):
-        if other.is_file() and _is_same_run(file, date, other) and not etg_folder.event_table(other):
-            return other
-    return file
+    by_run, by_date = file.folder.once(_sample_exports)
+    name = by_run.get(etg_folder.run_of(file.name)) or by_date.get(table.fact("Date"))
+    return file.folder / name if name else file
 
 
 def files(file: File) -> list[File]:
@@ -60,12 +58,17 @@ def _table(file: File) -> Table:
     return open_table(file, _KIND, *_SPAN, *_PLACE)
 
 
-def _is_same_run(events: File, date: str, other: File) -> bool:
-    """A folder may hold hundreds of exports, so the other is parsed only if it could be."""
-    if etg_folder.run_of(events.name) == etg_folder.run_of(other.name):
-        return etg_folder.sample_table(other) is not None
-    samples = date and "0001" not in date and date in other.head and etg_folder.sample_table(other)
-    return isinstance(samples, Table) and date == samples.fact("Date", "Recorded On")
+def _sample_exports(folder: File) -> tuple[dict[str, str], dict[str, str]]:
+    """The names of the sample exports in a folder, by their run and by their date."""
+    by_run: dict[str, str] = {}
+    by_date: dict[str, str] = {}
+    for file in folder.holding(r".*\.(txt|csv|tsv)"):
+        could_be = file.is_file() and "time" in file.head.lower()  # Far cheaper than seeking its columns.
+        if could_be and not etg_folder.event_table(file) and (table := etg_folder.sample_table(file)):
+            by_run.setdefault(etg_folder.run_of(file.name), file.name)
+            if (date := table.fact("Date", "Recorded On")) and "0001" not in date:
+                by_date.setdefault(date, file.name)
+    return by_run, by_date
 
 
 def _events(table: Table) -> Floats:
