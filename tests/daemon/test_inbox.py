@@ -1,10 +1,14 @@
 """The inbox's rules, with its work done in this process and its clock in the test's hands."""
 
+import io
 import logging
+import random
 import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -12,7 +16,9 @@ from wordometer.daemon import arrivals, errands, inbox
 from wordometer.daemon.journal import describe
 from wordometer.daemon.ledger import Receipt, read_ledger
 from wordometer.daemon.status import status_of
+from wordometer.daemon.watch import Watch
 from wordometer.daemon.workers import Failure
+from wordometer.sources.discovery import files_of, find_recordings
 
 
 class Daemon:
@@ -34,7 +40,7 @@ class Daemon:
         return self.tries
 
     def drop(self, name, content):
-        (self.home.inbox / name).parent.mkdir(exist_ok=True)
+        (self.home.inbox / name).parent.mkdir(parents=True, exist_ok=True)
         (self.home.inbox / name).write_bytes(content)
 
     def logged(self):
@@ -162,6 +168,59 @@ def test_what_a_restore_lost_is_imported_again(daemon, monday, tuesday, wordomet
     wordometer("restore", backup, "--yes")
     assert daemon.run() == ["tuesday.csv"]
     assert daemon.logged() == 2
+
+
+def test_an_arrival_opens_no_old_recording_and_none_is_forgotten(daemon, monday, tuesday):
+    old = ["loose.csv", "may/gaze.csv", "year/june/gaze.csv"]
+    for name in old:
+        daemon.drop(name, monday)
+    daemon.run()
+    daemon.drop("year/july/gaze.csv", tuesday)
+    with mock.patch.object(Path, "open", autospec=True, side_effect=Path.open) as opened:
+        assert daemon.run() == ["year/july/gaze.csv"]
+    assert not {call.args[0] for call in opened.call_args_list} & {daemon.home.inbox / name for name in old}
+    assert read_ledger(daemon.home).keys() == {*old, "year/july/gaze.csv"}
+
+
+def test_more_arrivals_than_can_be_named_to_a_worker_are_all_found(daemon, monday, tuesday, monkeypatch):
+    monkeypatch.setattr(arrivals, "MOST_PLOTS_NAMED", 1)
+    daemon.drop("monday.csv", monday)
+    daemon.drop("may/tuesday.csv", tuesday)
+    assert sorted(daemon.run()) == ["may/tuesday.csv", "monday.csv"]
+
+
+PIECES = [
+    *("loose.txt", "loose.avi", "gaze.pldata", "exports/0/gaze_positions.csv", "week.zip", "year/week.zip"),
+    *("year/core/gaze.pldata", "year/core/world.mp4", "year/core/exports/0/gaze_positions.csv"),
+    *(f"year/tobii/segments/{n}/{name}" for n in "12" for name in ("livedata.json.gz", "fullstream.mp4")),
+    *("year/etg/a.txt", "year/etg/a.avi", "year/etg/more/a.avi", "year/notes.md", "year/.hidden/a.txt"),
+]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_files_that_come_and_go_one_by_one_give_what_a_search_of_everything_does(daemon, monkeypatch, seed):
+    monkeypatch.setattr(errands, "take_in", lambda home, path, files, receipt: receipt)
+    etg, zipped = b"Time,Type,B POR X [px],B POR Y [px]\n", io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as week:
+        week.writestr("a.txt", etg)
+    contents = {".txt": etg, ".csv": b"gaze_timestamp,norm_pos_x\n", ".zip": zipped.getvalue()}
+    rng = random.Random(seed)
+    for name in rng.sample(PIECES, len(PIECES)) + rng.sample(PIECES, len(PIECES) // 2):
+        if (file := daemon.home.inbox / name).exists():
+            file.unlink()
+        else:
+            daemon.drop(name, contents.get(file.suffix, b"\0"))
+        daemon.run()
+        root = str(daemon.home.inbox)
+        whole = {str(path): [*map(str, files_of(path))] for path in find_recordings(daemon.home.inbox)}
+        expected = {
+            each.name: each.stamp for each in arrivals.find_arrivals(root, whole, Watch(root, 0).files)
+        }
+        found = {name: receipt.stamp for name, receipt in read_ledger(daemon.home).items()}
+        # Folders of video alone are left out: beside a loose recording, only the inbox reports them.
+        assert {name: stamp for name, stamp in found.items() if "." in name} == {
+            name: stamp for name, stamp in expected.items() if "." in name
+        }
 
 
 def test_a_new_book_is_sought_only_in_the_latest_arrivals_that_showed_unknown_pages():

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from wordometer.daemon.errands import Survey
 from wordometer.daemon.ledger import Receipt
 from wordometer.daemon.watch import Stamp
+from wordometer.sources.plots import Plots
 
 # What browsers and copying tools call a file until it is whole, and what Windows leaves in folders.
 _PASSING = (
@@ -24,6 +25,8 @@ _PASSING = (
 )
 # A newly registered book is sought in this many of the latest arrivals, which bounds what it costs.
 LATEST_RECOUNTED = 30
+# A worker's orders must fit in a pipe, or the daemon would hang on one that died before reading them.
+MOST_PLOTS_NAMED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,37 @@ class Arrival:
     files: list[str]
     awaited: list[str]
     stamp: str
+
+
+class Findings:
+    """The files of each recording, kept from one survey to the next."""
+
+    def __init__(self, inbox: str) -> None:
+        self._inbox = inbox
+        self._recordings: dict[str, list[str]] = {}
+        self._searched: dict[str, Stamp] = {}
+        self._pending = self._searched, self._recordings
+
+    def plots_to_search(self, snapshot: dict[str, Stamp]) -> set[str] | None:
+        """Those that changed since the last survey that ended well, or None for all."""
+        plots = Plots(self._inbox, self._searched | snapshot)
+        changed = {path for path, _ in self._searched.items() ^ snapshot.items()}
+        # A survey may have met a file that came and went between two looks.
+        seen = snapshot.keys() | {path.rpartition("/")[0] for path in snapshot}
+        unseen = {file for files in self._recordings.values() for file in files} - seen
+        stale = plots.holding(changed | unseen)
+        if len(stale) > MOST_PLOTS_NAMED:
+            self._pending = snapshot, {}
+            return None
+        kept = {path: files for path, files in self._recordings.items() if plots.of(path) not in stale}
+        self._pending = snapshot, kept
+        return stale
+
+    def with_survey(self, survey: Survey) -> dict[str, list[str]]:
+        """All the recordings, given the survey of those plots."""
+        self._searched, kept = self._pending
+        self._recordings = kept | survey.recordings
+        return self._recordings
 
 
 def find_arrivals(inbox: str, recordings: dict[str, list[str]], stamps: Mapping[str, Stamp]) -> list[Arrival]:

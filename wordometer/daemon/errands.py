@@ -10,9 +10,11 @@ from pathlib import Path
 from docs_db.errors import DocumentError
 from wordometer.daemon.journal import describe, note
 from wordometer.daemon.ledger import Receipt
+from wordometer.daemon.watch import Watch
 from wordometer.daemon.workers import Failure, still_working
 from wordometer.errors import MENDABLE
 from wordometer.home import Home
+from wordometer.sources.plots import Plots, entries_of
 
 # Holds hundreds of gaze samples, which no other recording shares.
 _BEGINNING_BYTES = 1 << 16
@@ -28,17 +30,25 @@ class Survey:
     logged: set[str] | None
 
 
-def survey(home: Home) -> Survey:
+def survey(home: Home, plots: set[str] | None = None) -> Survey:
+    """Searches these plots of the inbox, or else all of them."""
     from wordometer.log.database import read_log
     from wordometer.log.recordings import known_identities
-    from wordometer.sources.discovery import files_of, find_recordings
+    from wordometer.sources.discovery import recordings_among
 
     library = logged = None
     with suppress(*MENDABLE):  # an import will report it
         library = _library_stamp(home)
         with read_log(home) as log:
             logged = known_identities(log)
-    recordings = {str(path): list(map(str, files_of(path))) for path in find_recordings(home.inbox)}
+    if plots is None:
+        paths = Watch(str(home.inbox), 0).snapshot()
+        plots = Plots(str(home.inbox), paths).holding(paths)
+    recordings = {
+        str(path): list(map(str, files))
+        for plot in sorted(plots)
+        for path, files in recordings_among(entries_of(Path(plot), home.inbox)).items()
+    }
     return Survey(recordings, library, logged)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from docs_db.workers import cores
 from wordometer.daemon import errands
-from wordometer.daemon.arrivals import Arrival, due, find_arrivals
+from wordometer.daemon.arrivals import Arrival, Findings, due, find_arrivals
 from wordometer.daemon.journal import Trouble, note, timestamp
 from wordometer.daemon.ledger import Receipt, read_ledger, write_ledger
 from wordometer.daemon.watch import Watch
@@ -25,6 +25,7 @@ class Inbox:
         self._home, self._ledger, self._trouble = home, read_ledger(home), Trouble(home, "inbox")
         self._watch, self._home_stamp = Watch(str(home.inbox), now_s), _stamp_of(home)
         self._survey_at_s = now_s
+        self._findings = Findings(str(home.inbox))
         self._surveyor: Worker[errands.Survey] | None = None
         self._due: dict[str, Arrival] = {}
         self._importers: dict[str, tuple[Receipt, Worker[Receipt | Failure]]] = {}
@@ -48,8 +49,9 @@ class Inbox:
                 del self._importers[name]
                 self._record(name, receipt, importer.outcome(), now_s)
         if self._survey_at_s <= now_s and (self._watch.files or self._ledger):
+            plots = self._findings.plots_to_search(self._watch.snapshot())
             # It is brief, and even on a busy machine an import must start within 30 s.
-            self._surveyor = Worker(partial(errands.survey, self._home), urgent=True)
+            self._surveyor = Worker(partial(errands.survey, self._home, plots), urgent=True)
             self._survey_at_s = math.inf
         else:
             self._start_imports(now_s)
@@ -67,7 +69,7 @@ class Inbox:
             return
         self._trouble.report(None)
         self.look(now_s)
-        arrivals = find_arrivals(str(self._home.inbox), survey.recordings, self._watch.files)
+        arrivals = find_arrivals(str(self._home.inbox), self._findings.with_survey(survey), self._watch.files)
         self._due = {arrival.name: arrival for arrival in due(arrivals, self._ledger, survey)}
         if gone := self._ledger.keys() - {arrival.name for arrival in arrivals}:
             self._keep({name: receipt for name, receipt in self._ledger.items() if name not in gone})

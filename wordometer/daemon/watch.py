@@ -47,6 +47,10 @@ class Watch:
         self._unsettled -= settled
         return bool(settled)
 
+    def snapshot(self) -> dict[str, Stamp]:
+        """The files, and with a slash at their end the folders that are empty or cannot be read."""
+        return self.files | {f"{path}/": stamp for path, (stamp, held) in self._folders.items() if not held}
+
     def are_finished(self, paths: Iterable[str]) -> bool:
         """Whether all these files have been quiet for a while, and no program is writing to one."""
         return all(

@@ -12,9 +12,9 @@ from wordometer.sources.capture import VIDEO_SUFFIX
 from wordometer.sources.devices import DEVICES, FORMATS, Device
 from wordometer.sources.devices.etg_folder import EXPORT_STEPS
 from wordometer.sources.files import File
+from wordometer.sources.plots import EXPORTS
 
 _NOT_SEARCHED = ("__MACOSX",)
-_EXPORTS = ("exports", "neon_player")  # Inside a recording's folder, these repeat it.
 
 
 def find_recordings(path: Path) -> list[Path]:
@@ -32,21 +32,34 @@ def find_recordings(path: Path) -> list[Path]:
 
 def files_of(recording: Path) -> list[Path]:
     """The files on disk that a recording's result depends on."""
-    if archive := archive_around(recording):
-        return [archive]
+    return _files_of(File(recording))
+
+
+def recordings_among(entries: list[Path]) -> dict[Path, list[Path]]:
+    """The recordings in some of one folder's files and folders, each with its files."""
+    folder = File(entries[0].parent if entries else Path())
+    return {file.path: _files_of(file) for file in _among([folder / entry.name for entry in entries])}
+
+
+def _files_of(recording: File) -> list[Path]:
     with ExitStack() as stack, suppress(*MENDABLE):
-        file, device = the_recording(recording, stack)
+        if archive := archive_around(recording.path):
+            return [archive]
+        file, device = _the_recording(recording, stack)
         return [each.path for each in device.files(file) if each.is_file()]
-    return [recording]
+    return [recording.path]
 
 
 def the_recording(path: Path, stack: ExitStack) -> tuple[File, Device]:
     """The gaze file and device of the one recording here."""
-    place = _enter(path, stack)
+    return _the_recording(_enter(path, stack), stack)
+
+
+def _the_recording(place: File, stack: ExitStack) -> tuple[File, Device]:
     if not place.is_folder() and not place.is_file():
-        if path.exists():
+        if place.path.exists():
             raise place.error("is not an ordinary file. Give a recording's folder, gaze file or zip.")
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(place.path))
     if not place.is_folder():
         return _recognise(place) or _refuse(place)
     found = list(_search(place))
@@ -68,14 +81,16 @@ def _recognise(file: File) -> tuple[File, Device] | None:
 
 
 def _search(place: File, depth: int = 0, in_recording: bool = False) -> Iterator[File]:
-    if not place.is_folder():
-        yield from _in_file(place)
-        return
-    entries = [entry for entry in place.holding() if entry.name not in _NOT_SEARCHED]
+    yield from _among(place.holding(), depth, in_recording) if place.is_folder() else _in_file(place)
+
+
+def _among(entries: list[File], depth: int = 0, in_recording: bool = False) -> Iterator[File]:
+    entries = [entry for entry in entries if entry.name not in _NOT_SEARCHED]
     here = dict.fromkeys(found for entry in entries if not entry.is_folder() for found in _in_file(entry))
-    yield from here or place.holding(r".*\.idf")
+    yield from here or [entry for entry in entries if entry.name.lower().endswith(".idf")]
+    has_gaze = not here.keys().isdisjoint(entries)  # What is in a zip has no exports outside it.
     for folder in entries:
-        is_own = not (here and folder.name in _EXPORTS) and not (depth and folder.path.is_symlink())
+        is_own = not (has_gaze and folder.name in EXPORTS) and not (depth and folder.path.is_symlink())
         if folder.is_folder() and is_own and depth < MAX_DEPTH:
             yield from _in_folder(folder, depth + 1, in_recording or bool(here))
 

@@ -50,29 +50,38 @@ def run_of(name: str) -> str:
 def find_video(table: Table, stimulus: str) -> tuple[Clip, ...]:
     """The video that the export names or is named after; else the only one, if no other export is there."""
     file = table.file
-    # A video exported from BeGaze has the gaze cursor drawn in, so the original comes first.
-    videos = sorted(file.folder.holding(f".*{VIDEO_SUFFIX}"), key=lambda video: "-export." in video.name)
+    videos = file.folder.once(_videos_by_run)
     origin = table.fact("Converted from")
     names = [stimulus] if is_video(stimulus) else [stimulus, origin]
     for run in (run_of(name) for name in [*names, file.name] if name):
-        if named := [video for video in videos if run_of(video.name) == run and video.is_file()]:
-            return (Clip(named[0]),)
-    if len({run_of(video.name) for video in videos}) != 1 or not videos[0].is_file() or _has_rival(file):
+        if run in videos:
+            return (Clip(file.folder / videos[run]),)
+    if len(videos) != 1 or _has_rival(file):
         return ()
     names_another = is_video(stimulus) or origin.casefold().endswith((".idf", ".smi"))
-    return (Clip(videos[0], unconfirmed=names_another),)
+    return (Clip(file.folder / next(iter(videos.values())), unconfirmed=names_another),)
+
+
+def _runs_by_name(folder: File) -> dict[str, str]:
+    return {file.name: run_of(file.name) for file in folder.holding() if file.is_file()}
+
+
+def _videos_by_run(folder: File) -> dict[str, str]:
+    """A video exported from BeGaze has the gaze cursor drawn in, so the original is preferred."""
+    runs = folder.once(_runs_by_name)
+    names = sorted(filter(is_video, runs), key=lambda name: "-export." in name)
+    return {runs[name]: name for name in reversed(names)}
 
 
 def _has_rival(export: File) -> bool:
-    others = [
-        file
-        for file in export.folder.holding()
-        if file.is_file() and run_of(file.name) != run_of(export.name)
-    ]
-    is_events = event_table(export) is not None
-    if sum(file.name.casefold().endswith(".idf") for file in others) > 1:
-        return True
-    return any(sample_table(file) or (is_events and event_table(file)) for file in others)
+    own, is_events, idfs = run_of(export.name), event_table(export) is not None, 0
+    for other in (
+        export.folder / name for name, run in export.folder.once(_runs_by_name).items() if run != own
+    ):
+        idfs += other.name.casefold().endswith(".idf")
+        if idfs > 1 or sample_table(other) or (is_events and event_table(other)):
+            return True
+    return False
 
 
 def missing_video_notes(file: File, clips: tuple[Clip, ...]) -> list[str]:
