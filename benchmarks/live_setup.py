@@ -35,7 +35,7 @@ def daemon_in(home: Home) -> Iterator[int]:
 def show_of(path: Path) -> tuple[Show, Lens]:
     """The recording's own samples and packets, from time 0."""
     with open_recording(path) as recording:
-        first = recording.frames and recording.frames.key_frame(-_LEAD_S, _LEAD_S)
+        first = recording.frames and recording.frames.between(-_LEAD_S, _LEAD_S)
         gaze = Gaze.joined(list(recording.gaze()))
     if not first:
         raise SystemExit(f"{path} has no video.")

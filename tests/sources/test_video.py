@@ -83,8 +83,7 @@ def test_the_nth_frame_shown_gets_the_nth_stamp(opened, name):
 @pytest.mark.parametrize("name", ["h264.avi", "b-frames.avi", "b-frames.mp4"])
 def test_a_key_frame_is_preferred_and_none_is_made_up(opened, name):
     video = opened(name)
-    assert video.decoder_for(0.5, 1.5).key_frame(0.5, 1.5) is None
-    assert number_on(video.decoder_for(1.5, 2.5).key_frame(1.5, 2.5)[1]) == KEY_EVERY
+    assert between(video, 1.5, 2.5)[1] == KEY_EVERY
     assert between(video, 3.7, 4.3)[1] == 2 * KEY_EVERY
     assert between(video, 10.5, 11) is None
 
@@ -128,6 +127,12 @@ def test_damaged_frames_are_passed_over_with_a_note(videos, tmp_path, name):
     found = read(beside_gaze(tmp_path, name, content), [1.07, 2.7, 5.07])
     assert found.frames == [26, None, 122]
     assert "damaged frames" in found.notes[0]
+
+
+def test_a_damaged_first_frame_costs_only_those_up_to_the_next_key_frame(videos, tmp_path):
+    content, (position, size) = bytearray((videos / "h264.mp4").read_bytes()), packets(videos / "h264.mp4")[0]
+    content[position : position + size] = b"\xff" * size
+    assert read(beside_gaze(tmp_path, "h264.mp4", content), [5.07]).frames == [122]
 
 
 @pytest.mark.parametrize(

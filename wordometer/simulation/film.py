@@ -67,8 +67,6 @@ class Film:
         inside = self.frame_times_s[(start_s <= self.frame_times_s) & (self.frame_times_s <= end_s)]
         return Frame(float(inside[0]), self._image(inside[0]), self.glasses.lens) if len(inside) else None
 
-    key_frame = between
-
     def _image(self, time_s: float) -> Image:
         glance = self.glances[int(np.searchsorted(self._edges_s[1::2], time_s))]
         rng = np.random.default_rng([self._seed, round(time_s * 1000)])

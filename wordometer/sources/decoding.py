@@ -74,16 +74,6 @@ class Decoder:
             while self._held[0] is not following:
                 self._drop()
 
-    def key_frame(self, start_s: float, end_s: float) -> Picture | None:
-        """As `Frames.key_frame`."""
-        key = next((key for key in self._keys if start_s <= key.time_s <= end_s), None)
-        if key and not self._decoded(key.time_s, key.time_s):
-            self._restart(key)
-            self._feed(key, is_wanted=True)
-            if not self._decoded(key.time_s, key.time_s):
-                self._drain()
-        return self._decoded(key.time_s, key.time_s) if key else None
-
     def between(self, start_s: float, end_s: float) -> Picture | None:
         """As `Frames.between`. Of frames stored out of order, the first stored is the cheapest."""
         inside = [held for held in self._held if start_s <= held.time_s <= end_s]

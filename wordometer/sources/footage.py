@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from wordometer.arrays import Floats
 from wordometer.errors import WordometerError
 from wordometer.sources.capture import Clip, Size
-from wordometer.sources.decoding import Decoder, Picture
 from wordometer.sources.frames import Frame
 from wordometer.sources.lens import Lens
 from wordometer.sources.links import Links, rising_stamps
@@ -35,10 +34,21 @@ class Footage:
         self.lens = lens(next(iter(self.sizes_px.values()), None))
 
     def between(self, start_s: float, end_s: float) -> Frame | None:
-        return self._frame(start_s, end_s, Decoder.between)
-
-    def key_frame(self, start_s: float, end_s: float) -> Frame | None:
-        return self._frame(start_s, end_s, Decoder.key_frame)
+        link = self._links.at(start_s)
+        start_s, end_s = start_s + link.offset_s, end_s + link.offset_s
+        for clip in link.clips:
+            stamps_s = self._stamps_s.get(clip)
+            if clip in self.sizes_px and (
+                stamps_s is None or (start_s <= stamps_s[-1] and stamps_s[0] <= end_s)
+            ):
+                picture = self._video(clip).decoder_for(start_s, end_s).between(start_s, end_s)
+                self._note_faults(clip)
+                if picture:
+                    time_s, image = picture
+                    return Frame(
+                        time_s - link.offset_s, image, self.lens.resized((image.shape[1], image.shape[0]))
+                    )
+        return None
 
     def _check(self, clip: Clip) -> None:
         if clip.stamps and not len(self._stamps_s[clip]):
@@ -66,25 +76,6 @@ class Footage:
             stack = self._stack.enter_context(ExitStack())
             self._open[clip] = Video(clip.file, self._stamps_s.get(clip), stack), stack
         return self._open[clip][0]
-
-    def _frame(
-        self, start_s: float, end_s: float, pick: Callable[[Decoder, float, float], Picture | None]
-    ) -> Frame | None:
-        link = self._links.at(start_s)
-        start_s, end_s = start_s + link.offset_s, end_s + link.offset_s
-        for clip in link.clips:
-            stamps_s = self._stamps_s.get(clip)
-            if clip in self.sizes_px and (
-                stamps_s is None or (start_s <= stamps_s[-1] and stamps_s[0] <= end_s)
-            ):
-                picture = pick(self._video(clip).decoder_for(start_s, end_s), start_s, end_s)
-                self._note_faults(clip)
-                if picture:
-                    time_s, image = picture
-                    return Frame(
-                        time_s - link.offset_s, image, self.lens.resized((image.shape[1], image.shape[0]))
-                    )
-        return None
 
     def _note_faults(self, clip: Clip) -> None:
         video = self._video(clip)

@@ -24,6 +24,3 @@ class Frames(Protocol):
 
         That is a key frame if there is one, else the first. Spans should come in rising order.
         """
-
-    def key_frame(self, start_s: float, end_s: float) -> Frame | None:
-        """The first frame in this span that needs no other decoded before it, if any."""

@@ -53,15 +53,15 @@ class Video:
             self.decoder.forget_before(self._kept_from_s)
         return self.decoder
 
-    def _read(self) -> bool:
+    def _read(self) -> Timed | None:
         timed = next(self._packets, None)
         if timed is None:
             self.has_ended = True
-            return False
+            return None
         time_s, packet = timed
         self.decoder.add(time_s, packet, packet.is_keyframe)
         self.reached_s = max(self.reached_s, time_s)
-        return True
+        return timed
 
     def _rewind(self) -> None:
         self._reading.close()
@@ -103,10 +103,12 @@ class Video:
         return _stamped(timed, stamps_s)
 
     def _check_first_frame(self) -> None:
-        while not self.decoder.key_frame(self.reached_s, np.inf):
+        while self.decoder.failures < FIRST_FRAME_TRIES and (timed := self._read()):
+            time_s, packet = timed
+            if packet.is_keyframe and self.decoder.between(time_s, time_s):
+                return
             self.decoder.forget_before(np.inf)
-            if self.decoder.failures >= FIRST_FRAME_TRIES or not self._read():
-                raise self._corrupt()
+        raise self._corrupt()
 
     def _corrupt(self) -> WordometerError:
         return self.file.error(

@@ -3,7 +3,6 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Callable
 
 import av
 
@@ -67,20 +66,7 @@ class Reel:
                 self._group_bytes -= sum(len(each.data) for each in self._groups.popleft())
 
     def between(self, start_s: float, end_s: float) -> Frame | None:
-        return self._frame(start_s + self.zero_s, end_s + self.zero_s, Decoder.between)
-
-    def key_frame(self, start_s: float, end_s: float) -> Frame | None:
-        return self._frame(start_s + self.zero_s, end_s + self.zero_s, Decoder.key_frame)
-
-    def _advance(self, time_s: float, lens: Lens) -> None:
-        if time_s < self._newest_s - TRAIL_S:  # its clock was reset
-            self.clear()
-        self._newest_s, self._lens = time_s, lens
-        self._changed.notify()
-
-    def _frame(
-        self, start_s: float, end_s: float, pick: Callable[[Decoder, float, float], Picture | None]
-    ) -> Frame | None:
+        start_s, end_s = start_s + self.zero_s, end_s + self.zero_s
         with self._changed:
             if self._lens and end_s - self._newest_s < TRAIL_S:
                 self._changed.wait_for(lambda: max(self._newest_s, self._gaze_s - TRAIL_S) >= end_s, TRAIL_S)
@@ -88,8 +74,15 @@ class Reel:
                 return None
             picture = next((each for each in self._images if start_s <= each[0] <= end_s), None)
             decoder = self._fed_decoder()
-        picture = pick(decoder, start_s, end_s) if decoder else picture  # unlocked, so that receiving goes on
+        if decoder:  # unlocked, so that receiving goes on
+            picture = decoder.between(start_s, end_s)
         return picture and Frame(picture[0] - self.zero_s, picture[1], lens.resized(picture[1].shape[::-1]))
+
+    def _advance(self, time_s: float, lens: Lens) -> None:
+        if time_s < self._newest_s - TRAIL_S:  # its clock was reset
+            self.clear()
+        self._newest_s, self._lens = time_s, lens
+        self._changed.notify()
 
     def _fed_decoder(self) -> Decoder | None:
         while self._groups:
@@ -104,5 +97,5 @@ class Reel:
 def _size_of(key: Packet) -> tuple[int, int] | None:
     decoder = Decoder("h264")
     decoder.add(key.time_s, av.Packet(key.data), is_key=True)
-    picture = decoder.key_frame(key.time_s, key.time_s)
+    picture = decoder.between(key.time_s, key.time_s)
     return picture and (picture[1].shape[1], picture[1].shape[0])
