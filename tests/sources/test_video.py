@@ -23,6 +23,7 @@ ENCODINGS = {
     "b-frames.mp4": ("libx264", _B_FRAMES),
     "b-frames.mkv": ("libx264", _B_FRAMES),
     "open-gop.mp4": ("libx264", _B_FRAMES | {"x264-params": "open-gop=1"}),
+    "open-gop-h264.avi": ("libx264", _B_FRAMES | {"x264-params": "open-gop=1"}),
     "open-gop.avi": ("mpeg4", {"g": str(KEY_EVERY), "bf": "2", "sc_threshold": "1000000000"}),
     "mjpeg.avi": ("mjpeg", {}),
 }
@@ -66,10 +67,13 @@ def test_any_span_gives_one_of_its_frames_with_its_true_time(opened, name, seed)
         assert time_s == pytest.approx(number / HZ, abs=0.002)
 
 
-def test_an_avi_whose_key_frames_are_stored_early_is_off_by_no_more_than_that(opened):
-    video = opened("open-gop.avi")
-    for number in range(0, FRAMES, 5):
-        assert between(video, (number - 0.4) / HZ, (number + 0.4) / HZ)[1] == pytest.approx(number, abs=2)
+@pytest.mark.parametrize("more", [0, 2, 6])
+@pytest.mark.parametrize("name", ["open-gop.avi", "open-gop-h264.avi"])
+def test_an_avi_whose_key_frames_are_stored_early_gives_their_true_times(opened, name, more):
+    for first in range(2 * KEY_EVERY - 8, 2 * KEY_EVERY + 3):
+        time_s, number = between(opened(name), (first - 0.4) / HZ, (first + more + 0.4) / HZ)
+        assert first <= number <= first + more
+        assert time_s == pytest.approx(number / HZ, abs=0.002)
 
 
 @pytest.mark.parametrize("name", ["h264.mp4", "b-frames.mp4", "mjpeg.avi"])

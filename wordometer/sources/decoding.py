@@ -80,12 +80,15 @@ class Decoder:
         if not inside:
             return None
         wanted = next((held for held in inside if held.is_key), inside[0])
-        if wanted.is_key:
-            start_s = wanted.time_s
-        return self._decoded(start_s, end_s) or self._decode(wanted, start_s, end_s)
+        from_s = wanted.time_s if wanted.is_key else start_s
+        keys = (key for key in reversed(self._keys) if key.time_s <= wanted.time_s)
+        picture = self._decoded(from_s, end_s) or self._decode(next(keys, None), wanted, from_s, end_s)
+        if not picture and not self._times_are_true and (earlier := next(keys, None)):
+            # A key frame may be stored ahead of frames that are shown first and need the key before.
+            return self._decode(earlier, wanted, start_s, end_s)
+        return picture
 
-    def _decode(self, wanted: _Held, start_s: float, end_s: float) -> Picture | None:
-        key = next((key for key in reversed(self._keys) if key.time_s <= wanted.time_s), None)
+    def _decode(self, key: _Held | None, wanted: _Held, start_s: float, end_s: float) -> Picture | None:
         is_behind = self._next is not None and self._next >= (key or self._held[0]).number
         is_coming = self._next is not None and self._next <= wanted.number
         if not (is_behind and (is_coming or any(start_s <= time_s <= end_s for time_s, _ in self._awaited))):
@@ -138,10 +141,16 @@ class Decoder:
                 self._ready.append((self._time_of(frame), frame))
 
     def _time_of(self, frame: av.VideoFrame) -> float:
-        """Frames come out in the order of display, so those awaited before this one were skipped."""
+        """Frames come out in the order of display, so those awaited before this one were skipped.
+
+        Without true times, the codec's fixed delay tells how many.
+        """
         while True:
             time_s, number = heapq.heappop(self._awaited)
-            if number == frame.pts or not self._times_are_true:
+            if self._times_are_true:
+                if number == frame.pts:
+                    return time_s
+            elif len(self._awaited) <= self.context.reorder_depth:
                 return time_s
 
     def _drop(self) -> None:
