@@ -58,6 +58,22 @@ def test_old_files_take_turns_yet_a_new_one_among_them_is_seen_at_once(tmp_path)
     assert watch.files[str(tmp_path / "7")][0] == len("changed")
 
 
+def test_many_old_folders_take_turns_yet_a_new_file_in_any_is_seen_within_two_looks(tmp_path, monkeypatch):
+    monkeypatch.setattr("wordometer.daemon.watch.MANY_FOLDERS", 5)
+    for number in range(20):
+        (tmp_path / str(number)).mkdir()
+        os.utime(tmp_path / str(number), (1, 1))
+    watch = Watch(str(tmp_path), 0)
+    with mock.patch("os.stat", wraps=os.stat) as stat:
+        watch.look(RECENT_S)
+    assert stat.call_count <= 12
+    for number in range(20):
+        (tmp_path / str(number) / "new").touch()
+    for _ in range(2):
+        watch.look(RECENT_S + 1)
+    assert len(watch.files) == 20
+
+
 def test_pipes_broken_links_and_circles_of_links_are_passed_over(tmp_path, watch):
     (tmp_path / "may").mkdir()
     (tmp_path / "may" / "back").symlink_to(tmp_path)

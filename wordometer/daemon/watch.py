@@ -17,10 +17,12 @@ Stamp = tuple[int, int, int]
 
 # Outlasts the hiccups of a network copy, and leaves time to start within 30 s of its end.
 QUIET_S = 11
-# Folders, and files that changed this lately, are checked at every look.
+# What changed this lately is checked at every look.
 RECENT_S = 300
 # Older files take turns: this many cost about a millisecond.
 OLD_FILES_A_LOOK = 500
+# Of more folders than this, each is checked at every second look, which still leaves time to start in 30 s.
+MANY_FOLDERS = 1000
 
 
 class Watch:
@@ -31,6 +33,7 @@ class Watch:
         self._changed_s: dict[str, float] = {}
         self._unsettled: set[str] = set()
         self._turns: list[str] = []
+        self._other_folders: list[str] = []
         self._check(root, now_s)
         ages_s = {path: max(0, time.time() - stamp[2] / 1e9) for path, stamp in self.files.items()}
         self._changed_s = {path: now_s - age_s for path, age_s in ages_s.items()}
@@ -41,7 +44,10 @@ class Watch:
         self._turns = self._turns or list(self.files)
         turn, self._turns = self._turns[:OLD_FILES_A_LOOK], self._turns[OLD_FILES_A_LOOK:]
         self._changed_s = {path: at_s for path, at_s in self._changed_s.items() if now_s - at_s < RECENT_S}
-        for path in {self._root, *self._folders, *self._changed_s, *turn}:
+        folders = self._other_folders or list(self._folders)
+        share = max(MANY_FOLDERS, len(self._folders) // 2 + 1)
+        self._other_folders = folders[share:]
+        for path in {self._root, *folders[:share], *self._changed_s, *turn}:
             self._check(path, now_s)
         settled = {path for path in self._unsettled if now_s - self._changed_s.get(path, -QUIET_S) >= QUIET_S}
         self._unsettled -= settled
