@@ -80,6 +80,17 @@ def test_silence_ends_the_feed(feed, monkeypatch):
     assert feed.ending == "it sends nothing"
 
 
+@pytest.mark.parametrize(("stall_s", "samples"), [(0, 0), (60, 1)])
+def test_only_a_stall_gives_an_empty_chunk(feed, monkeypatch, stall_s, samples):
+    monkeypatch.setattr(feeds, "_STALL_S", stall_s)
+    push(feed, [1])
+    chunks = feed.gaze()
+    next(chunks)
+    if samples:
+        threading.Timer(0.05, push, [feed, [1.1]]).start()
+    assert len(next(chunks)) == samples
+
+
 @pytest.mark.parametrize(("device_ahead_s", "dated_ahead_s"), [(300, 300), (-1e9, 0)])
 def test_the_devices_clock_dates_the_reading_only_if_it_tells_the_time(feed, device_ahead_s, dated_ahead_s):
     push(feed, [time.time() + device_ahead_s])
@@ -93,7 +104,7 @@ def test_the_last_seconds_can_be_decoded_and_older_frames_are_dropped():
     assert reel.size_px == (64, 48)
     assert reel.between(19 - KEPT_S, 19.5 - KEPT_S) is None
     assert number_of(reel.between(12.25, 12.55)) == pytest.approx(123, abs=1)
-    assert reel.key_frame(14.5, 16.5).time_s == 15
+    assert reel.between(14.5, 16.5).time_s == 15
 
 
 def test_a_frame_that_trails_its_gaze_is_waited_for():
@@ -119,7 +130,7 @@ def test_memory_is_flat_whether_or_not_frames_are_asked_for(looked_at):
     for second in range(400):
         for packet in packets:
             reel.add_packet(Packet(second + packet.time_s, packet.data, packet.is_key), LENS)
-        assert not looked_at or reel.key_frame(second, second + 0.5)
+        assert not looked_at or reel.between(second, second + 0.5)
     held_bytes = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held_bytes < 150_000

@@ -70,7 +70,7 @@ def test_live_chunks_are_judged_as_a_file_is_and_at_most_six_seconds_late(name):
     gaze, _ = reading_between_looks()
     chunks, detector = in_chunks(gaze, 0.2), load_detector(name)
     live = [*detect_reading(find_fixations(chunks), detector)]
-    assert len(live) == len(chunks) + 2
+    assert len(live) == len(chunks) + 1
     assert all((chunk.time_s < judged.until_s + 6).all() for chunk, judged in zip(chunks, live, strict=False))
     assert live[-1].until_s == gaze.time_s[-1]
     whole = detector.reading(fixations_in(gaze))

@@ -52,14 +52,14 @@ def load_detector(name: str, personal: Path | None = None) -> Detector:
 
 
 def detect_reading(spans: Iterable[Span], detector: Detector) -> Iterator[Judged]:
-    """One item for each span, AHEAD_S behind it, and a last item with the rest."""
+    """One item for each span, AHEAD_S behind it. With no gaze no hindsight is coming, so nothing waits."""
     recent, judged, until_s = NO_FIXATIONS, 0, 0.0
     for span in spans:
-        recent, until_s = Fixations.joined([recent, span.fixations]), span.until_s
-        due = int(np.searchsorted(recent.start_s, until_s - AHEAD_S))
-        yield _judge(recent, slice(judged, due), detector, max(until_s - AHEAD_S, 0.0))
+        recent = Fixations.joined([recent, span.fixations])
+        until_s = max(until_s, span.until_s - (AHEAD_S if len(span.gaze) else 0))
+        due = int(np.searchsorted(recent.start_s, until_s))
+        yield _judge(recent, slice(judged, due), detector, until_s)
         recent, judged = recent[max(due - BEHIND, 0) :], min(due, BEHIND)
-    yield _judge(recent, slice(judged, None), detector, until_s)
 
 
 def _judge(recent: Fixations, due: slice, detector: Detector, until_s: float) -> Judged:

@@ -18,6 +18,7 @@ from wordometer.sources.live.devices import SILENCE_S, Glasses, Signal, driver_f
 from wordometer.sources.live.reel import Reel
 
 CHUNK_S = 0.5  # shorter costs CPU, and longer delays the count
+_STALL_S = 1.25  # gaze may come in bursts; after longer, what was read should not wait for more
 _CONNECT_S = 3 * SILENCE_S  # to find the device, ask who it is, and get a first sample
 _JUMP_S = 1.0  # samples come out of order by a few milliseconds; by more, a clock was reset
 # A device that tells the time to within this dates the reading, as it dates its own recordings.
@@ -68,9 +69,10 @@ class Feed:
         return self._start.astimezone()
 
     def gaze(self) -> Iterator[Gaze]:
-        """Every sample, however far behind the caller falls."""
+        """Every sample, however far behind the caller falls. An empty chunk says that gaze has stalled."""
         while self._goes_on(SILENCE_S):
-            yield self._take()
+            if len(chunk := self._take()) or time.monotonic() - self._heard_s > _STALL_S:
+                yield chunk
         yield self._take()
 
     def signal(self) -> Signal:
