@@ -8,24 +8,26 @@ import numpy as np
 
 from wordometer.arrays import Floats
 from wordometer.counting.estimated import Rates, Stay, estimate
-from wordometer.counting.pieces import best_cut, split
+from wordometer.counting.pieces import split
 from wordometer.counting.visit import Count, Offset, Visit
 from wordometer.reading.stretches import stretches
 from wordometer.scene.looks import KnownPage, Looks
 from wordometer.tally import Progress, Scanpath, Tally
 
 Method = Callable[[Visit, Offset | None], Count]
-_RECOUNT_S = 2.5  # with the detector's delay, a line shows within 10 s of being read
-_RECOUNTED_S = 30.0  # recounting all of a long visit each time would cost its length squared
+_RECOUNT_S = 1.2  # every third live chunk; with the detector's delay, a line shows well within 10 s
+# Aligning all of a long visit each time would cost its length squared. Doing so once it has grown by
+# this factor costs a steady share of a core, and is most frequent early on, while the lines are in doubt.
+_GROWTH = 1.1
 
 
 @dataclass(frozen=True, slots=True)
 class _Opening:
-    """The first `length` looks of an unfinished visit, whose provisional count stands until it ends."""
+    """The count of the first `length` looks of an unfinished piece, from which later ones go on."""
 
+    length: int
+    tally: Tally
     offset: Offset | None
-    length: int = 0
-    tally: Tally = Tally()  # noqa: RUF009 (immutable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,27 +40,19 @@ class Counter:
     def count(self, batches: Iterable[tuple[Looks, float]], *, live: bool) -> Iterator[Progress]:
         """One step for each batch, and a last one. Only a live count has provisional tallies."""
         rest, offset, until_s = None, None, 0.0
-        provisional, opening = Tally(-math.inf if live else 0.0), _Opening(None)
+        provisional, opening = Tally(-math.inf if live else 0.0), None
         for looks, until_s in batches:
             ended, rest = split(looks if rest is None else Looks.joined([rest, looks]), until_s)
             settled, offset = self._tally(ended, offset, rest.fixations.start_s[0] if len(rest) else until_s)
             if live and (ended or until_s - provisional.until_s >= _RECOUNT_S):
-                opening = self._extended(_Opening(offset) if ended else opening, rest)
+                if ended or not opening or len(rest) >= _GROWTH * opening.length or not _is_on_lines(rest):
+                    opening = _Opening(len(rest), *self._tally(split(rest)[0], offset, until_s))
                 latest, _ = self._tally(split(rest[opening.length :])[0], opening.offset, until_s)
                 provisional = Tally.joined([opening.tally, latest])
             page = rest.page[0] if len(rest) else None
             yield Progress(settled, provisional, page and page.id)
         settled, _ = self._tally([] if rest is None else split(rest)[0], offset, until_s)
         yield Progress(settled, Tally(until_s), None)
-
-    def _extended(self, opening: _Opening, rest: Looks) -> _Opening:
-        after = rest[opening.length :]
-        start_s = after.fixations.start_s
-        if not (len(after) and rest.page[0] and start_s[-1] - start_s[0] > _RECOUNTED_S):
-            return opening
-        length = best_cut(after[start_s < start_s[-1] - _RECOUNTED_S / 3], _RECOUNTED_S / 3)
-        tally, offset = self._tally(split(after[:length])[0], opening.offset, 0)
-        return _Opening(offset, opening.length + length, Tally.joined([opening.tally, tally]))
 
     def _tally(
         self, pieces: list[Looks], offset: Offset | None, until_s: float
@@ -97,6 +91,11 @@ class Counter:
             Stay(piece.fixations, piece.reading, piece.filmed, piece.glimpse.tolist()), self.rates
         )
         return replace(_reading_in(piece, guess.reading), passages=tuple(guess.passages))
+
+
+def _is_on_lines(looks: Looks) -> bool:
+    """Otherwise the count is from gaze alone, which is cheap, and makes nothing of part of a line."""
+    return bool(looks.page.any()) or any(glimpse and glimpse.spot for glimpse in looks.glimpse)
 
 
 def _reading_in(looks: Looks, probability: Floats) -> Tally:

@@ -29,7 +29,7 @@ def _first_length(looks: Looks, until_s: float) -> int | None:
     length = _visit_length(looks, until_s) if looks.page[0] else _stay_length(looks, until_s)
     most = int(np.searchsorted(start_s, latest_s))
     if (length or len(looks)) > most:
-        return best_cut(looks[:most], _CUT_WITHIN_S)
+        return _best_cut(looks[:most])
     return length
 
 
@@ -47,10 +47,10 @@ def _stay_length(looks: Looks, until_s: float) -> int | None:
     return len(looks) if until_s - looks.fixations.end_s[-1] > _CUT_WITHIN_S else None
 
 
-def best_cut(looks: Looks, within_s: float) -> int:
+def _best_cut(looks: Looks) -> int:
     """Late in the looks: outside reading if possible, else at the longest saccade, a return sweep."""
     fixations = looks.fixations
-    first = int(np.searchsorted(fixations.start_s, fixations.start_s[-1] - within_s))
+    first = int(np.searchsorted(fixations.start_s, fixations.start_s[-1] - _CUT_WITHIN_S))
     if first == len(looks) - 1:
         return len(looks)
     if looks.reading[first:].min() < 0.5:
