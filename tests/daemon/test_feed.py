@@ -12,7 +12,7 @@ from wordometer.sources.lens import Lens
 from wordometer.sources.live import feed as feeds
 from wordometer.sources.live.feed import Feed
 from wordometer.sources.live.h264 import Assembler, Packet
-from wordometer.sources.live.reel import KEPT_S, Reel
+from wordometer.sources.live.reel import KEPT_S, TRAIL_S, Reel
 
 LENS = Lens.with_view((64, 48), 60)
 
@@ -114,6 +114,19 @@ def test_a_frame_that_trails_its_gaze_is_waited_for():
     reel.keep_pace(2.5)
     threading.Timer(0.05, lambda: [reel.add_packet(packet, LENS) for packet in packets[15:]]).start()
     assert reel.between(2.25, 2.45).time_s == 2.3
+
+
+def test_frames_are_no_longer_waited_for_once_gaze_has_stopped_too(monkeypatch):
+    reel, packets = Reel(), numbered_packets(3)
+    for packet in packets[:15]:
+        reel.add_packet(packet, LENS)
+    reel.keep_pace(2.5)
+    later_s = time.monotonic() + TRAIL_S
+    monkeypatch.setattr(time, "monotonic", lambda: later_s)
+    rest = threading.Timer(TRAIL_S * 0.9, lambda: [reel.add_packet(packet, LENS) for packet in packets[15:]])
+    rest.start()
+    assert reel.between(2.25, 2.45) is None
+    rest.cancel()
 
 
 def test_video_goes_on_after_its_clock_is_reset():

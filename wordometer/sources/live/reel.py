@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections import deque
 
 import av
@@ -23,7 +24,7 @@ class Reel:
     def __init__(self) -> None:
         self.zero_s = 0.0
         self._changed = threading.Condition()
-        self._gaze_s = -math.inf
+        self._gaze_s = self._heard_s = -math.inf
         self.clear()
 
     def clear(self) -> None:
@@ -38,7 +39,7 @@ class Reel:
 
     def keep_pace(self, gaze_s: float) -> None:
         with self._changed:
-            self._gaze_s = gaze_s + self.zero_s
+            self._gaze_s, self._heard_s = gaze_s + self.zero_s, time.monotonic()
             self._changed.notify()
 
     def add_image(self, time_s: float, image: Image, lens: Lens) -> None:
@@ -69,7 +70,8 @@ class Reel:
         start_s, end_s = start_s + self.zero_s, end_s + self.zero_s
         with self._changed:
             if self._lens and end_s - self._newest_s < TRAIL_S:
-                self._changed.wait_for(lambda: max(self._newest_s, self._gaze_s - TRAIL_S) >= end_s, TRAIL_S)
+                left_s = self._heard_s + TRAIL_S - time.monotonic()  # after a drop, wait only once
+                self._changed.wait_for(lambda: max(self._newest_s, self._gaze_s - TRAIL_S) >= end_s, left_s)
             if not (lens := self._lens) or end_s < self._newest_s - KEPT_S:
                 return None
             picture = next((each for each in self._images if start_s <= each[0] <= end_s), None)
