@@ -1,14 +1,15 @@
-"""Live counting: `python -m benchmarks.live BOOKS ETG_RECORDING...`
+"""Live counting: python -m benchmarks.live FILMS [--only PART...]
 
-Each recording, which needs H.264 video, is streamed at its own pace to the real daemon through the
-tests' stand-ins, on loopback, with video trailing by a second. The first is also streamed as raw
-video, and looped for the eight hours. A simulated Neon recording is added.
+Each of the rig's recordings is streamed at its own pace to the real daemon through the tests'
+stand-ins, on loopback, with H.264 video that trails by a second, and again without video. The first
+is also streamed as raw video, and looped for the eight hours. The Neon's reading is simulated.
 """
 
-import sys
+import argparse
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,9 +17,11 @@ import av
 import numpy as np
 
 from benchmarks import live_hours
+from benchmarks.live_delay import Line, delays_s, rig_lines
 from benchmarks.live_setup import daemon_in, show_of
 from benchmarks.report import table
 from benchmarks.timing import run_command
+from docs_db.page import PageId
 from tests.daemon import processes
 from tests.daemon.etg_standin import Etg, keep_lsl_on_loopback
 from tests.daemon.neon_standin import Neon
@@ -32,19 +35,21 @@ from wordometer.importing import count_recording
 from wordometer.log.database import read_log
 from wordometer.simulation.formats import neon
 from wordometer.sources.live.trial import find_one
+from wordometer.tally import Passage
 
-Word = tuple[int, int, int]  # book, page and number
-
+PARTS = ("h264", "gaze", "raw", "neon", "hours")
+UNREGISTERED = "books/unregistered.pdf"
 TRAIL_S = 1.0
-AFTER_S = 8  # for the daemon to notice the silence, and save the last lines
+AFTER_S = 8  # for the daemon to notice the silence, and settle the last lines
 COLUMNS = (
     "Stream",
     "Imported",
     "Live",
-    "Apart % (2)",
+    "Most apart % (2)",
+    "Lines",
     "Delay s: median",
     "worst (10)",
-    "CPU % (20)",
+    "Most CPU % (20)",
     "MB (400)",
 )
 
@@ -61,71 +66,119 @@ class RawEtg(Etg):
             super().send_video(time_s, frame.to_ndarray()[: frame.height].tobytes())
 
 
-def streamed(books: Home, recording: Path, make_standin: Callable[[Show], StandIn]) -> list[object]:
-    imported, (show, _) = count_recording(books, recording).words, show_of(recording)
+@dataclass(frozen=True, slots=True)
+class Streamed:
+    name: str
+    imported: int
+    live: int
+    delays_s: list[float]
+    cpu_share: float
+    peak_mb: float
+
+
+def streamed(
+    books: Home,
+    recording: Path,
+    lines: Sequence[Line],
+    make_standin: Callable[[Show], StandIn],
+    *,
+    video: bool = True,
+) -> Streamed:
+    imported, (show, _) = count_recording(books, recording, video=video).words, show_of(recording)
+    show = show if video else replace(show, video=[])
     with tempfile.TemporaryDirectory() as folder:
         home, standin = Home(Path(folder)), make_standin(show)
         furnish(home, books)
         kind, address = ("neon", standin.address) if isinstance(standin, Neon) else ("etg", "127.0.0.1")
         remember_glasses(home, find_one(kind, address, None))
         with daemon_in(home) as pid:
-            cpu_share, peak_mb, logged_s = _watch_while_playing(home, pid, show, standin)
-        with read_log(home) as log:
-            words = int(log.execute("select total(words) from daily_totals").fetchone()[0])
-        delays_s = [
-            logged_s[last_word] - show.time_s[0] - end_s
-            for last_word, end_s in _words_in(home, last_of_each_line=True)
-            if last_word in logged_s
-        ] or [np.nan]
-    apart = 100 * (words - imported) / max(imported, 1)
-    return [imported, words, apart, np.median(delays_s), max(delays_s), 100 * cpu_share, peak_mb]
+            cpu_share, peak_mb, totals = _watch_while_playing(home, pid, show, standin)
+        waits_s = list(delays_s(lines, totals, _passages(home, show.time_s[0])))
+        return Streamed(recording.name, imported, _total(home), waits_s, cpu_share, peak_mb)
 
 
 def _watch_while_playing(
     home: Home, pid: int, show: Show, standin: StandIn
-) -> tuple[float, float, dict[Word, float]]:
-    """The daemon's share of a core, its peak memory, and when each word reached the log."""
-    eventually(lambda: standin.listeners() == 2)
-    logged_s: dict[Word, float] = {}
-    cpu_s, peak_mb, began_s = processes.cpu_s(pid), 0.0, time.monotonic()
+) -> tuple[float, float, list[tuple[float, int]]]:
+    """The daemon's share of a core, its peak memory, and the day's total moment by moment."""
+    eventually(lambda: standin.listeners() == (2 if show.video else 1))
+    totals, cpu_s, peak_mb, began_s = [], processes.cpu_s(pid), 0.0, time.monotonic()
     with streaming(standin, show, TRAIL_S):
-        while (now_s := time.monotonic() - began_s) < show.time_s[-1] + AFTER_S:
-            logged_s = {word: now_s for word, _ in _words_in(home)} | logged_s
+        while time.monotonic() - began_s < show.time_s[-1] + AFTER_S:
+            total = _total(home)
+            totals.append((time.monotonic() - began_s, total))
             peak_mb = max(peak_mb, processes.memory_mb(pid))
             time.sleep(0.25)
-    return (processes.cpu_s(pid) - cpu_s) / show.time_s[-1], peak_mb, logged_s
+    return (processes.cpu_s(pid) - cpu_s) / show.time_s[-1], peak_mb, totals
 
 
-def _words_in(home: Home, last_of_each_line: bool = False) -> list[tuple[Word, float]]:
-    """Those on registered pages, each with the time at which its line ended."""
+def _total(home: Home) -> int:
     with read_log(home) as log:
-        lines = log.execute("select * from passages where first_word is not null and words").fetchall()
+        return int(log.execute("select total(words) from daily_totals").fetchone()[0])
+
+
+def _passages(home: Home, first_gaze_s: float) -> list[Passage]:
+    """On the show's clock."""
+    with read_log(home) as log:
+        rows = log.execute("select start_ms, end_ms, words, book, page, first_word from passages").fetchall()
     return [
-        ((line["book"], line["page"], line["first_word"] + number), line["end_ms"] / 1000)
-        for line in lines
-        for number in range(line["words"] - 1 if last_of_each_line else 0, line["words"])
+        Passage(
+            first_gaze_s + start / 1000, first_gaze_s + end / 1000, words, "", "", PageId(book, page), first
+        )
+        for start, end, words, book, page, first in rows
     ]
 
 
-def neon_recording(folder: Path) -> tuple[Path, Path]:
-    """It and its book."""
+def _neon(books: Home, folder: Path) -> Streamed:
     book, recording = Book(folder / "essay.pdf"), folder / "neon"
     recording.mkdir()
-    neon.write(recording, book.film(range(16), glasses=neon.GLASSES), datetime.now(UTC))
-    return recording, book.pdf
+    film = book.film(range(16), glasses=neon.GLASSES)
+    neon.write(recording, film, datetime.now(UTC))
+    run_command(books, "register", book.pdf)
+    return streamed(books, recording, film.lines, lambda show: Neon(show.video[0][1]))
 
 
-def main(pdfs: Path, *recordings: Path) -> None:
+def _report(stream: str, runs: Sequence[Streamed]) -> None:
+    rows = [_row(run.name, [run]) for run in runs] + [_row("All", runs)]
+    table(f"{stream}: simulated camera and device, targets in brackets", COLUMNS, rows)
+
+
+def _row(name: str, runs: Sequence[Streamed]) -> list[object]:
+    waits_s = [wait_s for run in runs for wait_s in run.delays_s]
+    return [
+        name,
+        sum(run.imported for run in runs),
+        sum(run.live for run in runs),
+        max(100 * abs(run.live - run.imported) / max(run.imported, 1) for run in runs),
+        len(waits_s),
+        *(np.percentile(waits_s, [50, 100]) if waits_s else ("", "")),
+        100 * max(run.cpu_share for run in runs),
+        max(run.peak_mb for run in runs),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("films", type=Path, help="what the rig's film.py wrote")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    args = parser.parse_args()
+    truths = sorted(args.films.glob("truth/*.json"))
+    rig = [(args.films / "recordings" / truth.stem, list(rig_lines(truth))) for truth in truths]
     with tempfile.TemporaryDirectory() as folder:
         keep_lsl_on_loopback(Path(folder))
-        books, (simulated, essay) = Home(Path(folder, "books")), neon_recording(Path(folder))
-        run_command(books, "register", pdfs, essay)
-        rows = [[each.name, *streamed(books, each, lambda _: Etg(video="h264"))] for each in recordings]
-        rows.append([f"{recordings[0].name}, raw", *streamed(books, recordings[0], lambda _: RawEtg())])
-        rows.append(["Neon", *streamed(books, simulated, lambda show: Neon(show.video[0][1]))])
-        table("Streamed against imported (simulated camera and devices; targets in brackets)", COLUMNS, rows)
-        live_hours.measure(books, recordings[0])
+        books = Home(Path(folder, "books"))
+        run_command(books, "register", *(set(args.films.glob("books/*")) - {args.films / UNREGISTERED}))
+        if "h264" in args.only:
+            _report("ETG, H.264", [streamed(books, *each, lambda _: Etg(video="h264")) for each in rig])
+        if "gaze" in args.only:
+            _report("ETG, no video", [streamed(books, *each, lambda _: Etg(), video=False) for each in rig])
+        if "raw" in args.only:
+            _report("ETG, raw grey", [streamed(books, *rig[0], lambda _: RawEtg())])
+        if "neon" in args.only:
+            _report("Neon", [_neon(books, Path(folder))])
+        if "hours" in args.only:
+            live_hours.measure(books, rig[0][0])
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

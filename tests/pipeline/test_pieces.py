@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from docs_db.page import Document, Page, PageId
+from wordometer.counting.counter import Counter
+from wordometer.counting.estimated import load_rates
 from wordometer.counting.pieces import split
+from wordometer.counting.visit import Count
 from wordometer.gaze.events import Fixations
 from wordometer.scene.looks import KnownPage, Looks
 
@@ -61,3 +64,19 @@ def test_every_fixation_lands_in_one_piece_however_the_stream_arrives(seed):
     streamed += split(rest)[0]
     assert np.array_equal(Looks.joined(streamed).fixations.start_s, looks.fixations.start_s)
     assert [len(piece) for piece in streamed] == [len(piece) for piece in split(looks)[0]]
+
+
+def test_the_work_of_recounting_a_live_visit_grows_with_its_length_and_no_faster():
+    def fixations_counted(seconds):
+        looks, seen = looks_at("A" * 4 * seconds), []
+        looks.page_mm[:], looks.mm_per_deg[:] = 0, 1
+
+        def method(visit, offset):
+            seen.append(len(visit.fixations))
+            return Count((), visit.reading, visit.page_mm)
+
+        batches = [(looks[i : i + 2], (i + 2) / 4) for i in range(0, len(looks), 2)]
+        list(Counter(method, load_rates(None)).count(batches, live=True))
+        return sum(seen)
+
+    assert fixations_counted(170) < 3 * fixations_counted(85)

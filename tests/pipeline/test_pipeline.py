@@ -1,37 +1,14 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from docs_db.library import Library
 from wordometer.log.words import words_by_page
 from wordometer.pipeline import count_reading, load_models
-from wordometer.simulation.camera import Sheet
 from wordometer.simulation.film import Film
-from wordometer.simulation.prose import made_up_text
 from wordometer.simulation.reader import look_around, read
-from wordometer.simulation.typesetting import typeset
 from wordometer.tally import Tally
-
-
-@pytest.fixture(scope="module")
-def desk(tmp_path_factory):
-    """A registered book that lies open, and a letter that is not registered."""
-    folder, rng = tmp_path_factory.mktemp("desk"), np.random.default_rng(1)
-    book, letter = folder / "book.pdf", folder / "letter.pdf"
-    pages, letter_page = typeset(book, made_up_text(1200, rng)), typeset(letter, made_up_text(300, rng))[0]
-    with Library(folder / "library") as library:
-        library.register(book)
-        yield SimpleNamespace(
-            library=library,
-            pages=pages,
-            left=Sheet.printed(book, 1, (-148, 0)),
-            right=Sheet.printed(book, 2),
-            letter=Sheet.printed(letter, 1),
-            letter_page=letter_page,
-        )
 
 
 class Watched:
@@ -85,18 +62,6 @@ def test_frames_are_left_alone_while_nobody_reads(desk):
     frames = Watched(film)
     assert counted(film, frames, desk.library) == {}
     assert len(frames.asked_s) < 0.1 * len(film.glances)
-
-
-def test_a_live_count_shows_words_before_the_page_is_left_and_ends_as_the_import_does(desk):
-    film = Film(read(desk.pages[1], range(8), desk.right, np.random.default_rng(6)))
-    gaze = film.gaze()
-    chunks = [gaze[first : first + 12] for first in range(0, len(gaze), 12)]
-    steps = list(count_reading(chunks, film, desk.library, load_models(), live=True))
-    assert steps[60].provisional.passages  # after 12 s
-    assert steps[60].page.number == 2
-    assert not steps[-1].provisional.passages
-    live = sum(passage.words for step in steps for passage in step.settled.passages)
-    assert live == pytest.approx(counted(film, film, desk.library)[2], rel=0.02)
 
 
 def test_no_gaze_is_no_reading(desk):

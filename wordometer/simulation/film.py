@@ -48,6 +48,15 @@ class Film:
         """The true count, if no line was read twice."""
         return sum(glance.words or 0 for glance in self.glances)
 
+    @property
+    def lines(self) -> list[tuple[float, int]]:
+        """When the eyes leave each line that they read, and its words."""
+        lines: list[tuple[float, int]] = []
+        for glance, end_s in zip(self.glances, self._edges_s[1::2].tolist(), strict=True):
+            if glance.words is not None:
+                lines.append((end_s, glance.words or lines.pop()[1]))
+        return lines
+
     def gaze(self) -> Gaze:
         rng = np.random.default_rng(self._seed)
         time_s = np.arange(0, self.seconds, 1 / self.glasses.gaze_hz)
