@@ -17,6 +17,22 @@ def test_importing_again_replaces_the_result_and_keeps_the_date_and_the_sittings
     assert [(sitting.id, sitting.totals.words) for sitting in sittings(home)] == [(1, 90)]
 
 
+def test_a_guessed_date_gives_way_to_the_recordings_own_but_a_known_one_stays(home):
+    save(home, "a", "09:00", lines(0, 10), guess=True)
+    for own in "2026-03-05T10:00+01:00", "2026-03-07T10:00+01:00":
+        assert not save(home, "a", own, lines(0, 10), from_inbox=True).start_is_guess
+        assert (totals(home), totals(home, "2026-03-05").aligned_words) == (None, 100)
+
+
+def test_a_recording_that_proves_to_be_of_a_forgotten_time_is_left_out(home):
+    save(home, "live", "09:00", lines(0, 10))
+    with open_log(home) as log:
+        forget_everything(log)
+    save(home, "a", "15:00", lines(0, 10), guess=True, from_inbox=True)
+    save(home, "a", "09:00", lines(0, 10), from_inbox=True)
+    assert not words(home)
+
+
 def test_a_given_start_moves_the_date_even_of_a_result_that_is_kept(home):
     save(home, "a", "09:00", lines(0, 10), guess=True)
     poorer = tally(estimated(0, 10), filmed=False)

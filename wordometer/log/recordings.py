@@ -49,14 +49,21 @@ class Saved:
 def save_recording(
     log: Log, origin: Origin, tally: Tally, *, start: datetime | None = None, from_inbox: bool = False
 ) -> Saved:
-    """Safe to repeat. A logged recording keeps its corrections, and its date unless `start` is given."""
+    """Safe to repeat. A logged recording keeps its corrections and its date.
+
+    Only `start` moves the date, or the recording's own where the logged one was a guess.
+    """
     origin = replace(origin, seconds=max(origin.seconds, span_of(tally)[1] / 1000))
     if start:
         origin = replace(origin, start=start, start_is_guess=False)
     with transaction(log) as db:
         former = recording_known_as(log, origin.identity)
         if former:
-            former = _move(log, former, start) if start else former
+            if start:
+                former = _move(log, former, start)
+            elif former.start_is_guess and not origin.start_is_guess:
+                former = _move(log, former, origin.start)
+                _inherit_forgotten(log, origin, from_inbox)
             if lack := _lack(log, former, tally):
                 note = f"The log keeps its earlier count, which had {lack}."
                 return Saved("kept", former.start, former.start_is_guess, note)
@@ -144,10 +151,14 @@ def _stays_forgotten(log: Log, origin: Origin, from_inbox: bool) -> bool:
     if not from_inbox:
         log.execute("delete from forgotten where identity = ?", [origin.identity])
     if not origin.start_is_guess:
-        start_ms, _ = stored(origin.start)
-        inherit_forgotten(log, origin.identity, (start_ms, start_ms + origin.length_ms), from_inbox)
+        _inherit_forgotten(log, origin, from_inbox)
     forgotten = forgotten_spans(log, origin.identity)
     return from_inbox and bool(forgotten) and not without((0, origin.length_ms), forgotten)
+
+
+def _inherit_forgotten(log: Log, origin: Origin, from_inbox: bool) -> None:
+    start_ms, _ = stored(origin.start)
+    inherit_forgotten(log, origin.identity, (start_ms, start_ms + origin.length_ms), from_inbox)
 
 
 def _lack(log: Log, former: Logged, tally: Tally) -> str | None:
