@@ -20,6 +20,7 @@ from wordometer.errors import WordometerError
 from wordometer.simulation.formats.catalogue import FORMATS
 from wordometer.simulation.formats.numbered import NumberedFilm
 from wordometer.sources.discovery import files_of, find_recordings
+from wordometer.sources.files import File
 from wordometer.sources.recording import open_recording
 from wordometer.text import plain
 
@@ -106,7 +107,7 @@ def _damaged(original: bytes, rng: Random) -> bytes:
 def _can_read(folder: Path) -> bool:
     try:
         for path in find_recordings(folder) or [folder]:
-            files_of(path)
+            files_of(File(path))
             with open_recording(path) as recording:
                 time_s = np.concatenate([gaze.time_s for gaze in recording.gaze()])
                 assert (np.diff(time_s) > 0).all() and 0 <= time_s[0] <= time_s[-1] == recording.seconds

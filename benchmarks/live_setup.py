@@ -15,6 +15,7 @@ from tests.daemon.shows import Show
 from wordometer.gaze.events import Gaze
 from wordometer.home import Home
 from wordometer.sources.discovery import files_of
+from wordometer.sources.files import File
 from wordometer.sources.lens import Lens
 from wordometer.sources.recording import open_recording
 
@@ -40,7 +41,7 @@ def show_of(path: Path) -> tuple[Show, Lens]:
     if not first:
         raise SystemExit(f"{path} has no video.")
     packets = []
-    for part in sorted(file for file in files_of(path) if file.suffix in (".avi", ".mp4")):
+    for part in sorted(file for file in files_of(File(path)) if file.suffix in (".avi", ".mp4")):
         with av.open(str(part)) as container:
             track = container.streams.video[0]
             as_stream = BitStreamFilterContext("h264_mp4toannexb", track)

@@ -19,6 +19,7 @@ from wordometer.daemon.status import status_of
 from wordometer.daemon.watch import Watch
 from wordometer.daemon.workers import Failure
 from wordometer.sources.discovery import files_of, find_recordings
+from wordometer.sources.files import File
 
 
 class Daemon:
@@ -103,9 +104,13 @@ def test_a_recording_waits_for_the_rest_of_its_folder_and_holds_up_no_other(daem
     assert daemon.run() == ["monday/gaze.csv"]
 
 
-def test_the_whole_of_a_broken_off_copy_replaces_its_first_half(daemon, monday):
+@pytest.mark.parametrize("deleted_first", [False, True])
+def test_the_whole_of_a_broken_off_copy_replaces_its_first_half(daemon, monday, deleted_first):
     daemon.drop("gaze.csv", monday[: len(monday) // 2])
     daemon.run()
+    if deleted_first:
+        (daemon.home.inbox / "gaze.csv").unlink()
+        daemon.run()
     daemon.drop("gaze.csv", monday)
     assert daemon.run() == ["gaze.csv"]
     assert daemon.logged() == 1
@@ -212,7 +217,7 @@ def test_files_that_come_and_go_one_by_one_give_what_a_search_of_everything_does
             daemon.drop(name, contents.get(file.suffix, b"\0"))
         daemon.run()
         root = str(daemon.home.inbox)
-        whole = {str(path): [*map(str, files_of(path))] for path in find_recordings(daemon.home.inbox)}
+        whole = {str(path): [*map(str, files_of(File(path)))] for path in find_recordings(daemon.home.inbox)}
         expected = {
             each.name: each.stamp for each in arrivals.find_arrivals(root, whole, Watch(root, 0).files)
         }

@@ -9,6 +9,7 @@ import pytest
 from tests.sources.recordings import START, film_for, read, refusal, save
 from wordometer.simulation.formats.catalogue import FORMATS
 from wordometer.sources.discovery import files_of, find_recordings
+from wordometer.sources.files import File
 
 WITH_SAMPLES = [name for name in FORMATS if name != "etg-events"]
 
@@ -46,7 +47,7 @@ def test_a_zip_or_the_gaze_file_is_the_same_recording_as_the_folder(originals, n
         found = read(path, [2.0])
         assert (found.identity, found.frames) == (whole.identity, whole.frames)
     assert whole.frames[0] > 0
-    assert any(file.suffix in (".avi", ".mp4") for file in files_of(gaze_file))
+    assert any(file.suffix in (".avi", ".mp4") for file in files_of(File(gaze_file)))
 
 
 @pytest.mark.parametrize("name", FORMATS)

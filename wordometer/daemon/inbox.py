@@ -29,6 +29,7 @@ class Inbox:
         self._surveyor: Worker[errands.Survey] | None = None
         self._due: dict[str, Arrival] = {}
         self._importers: dict[str, tuple[Receipt, Worker[Receipt | Failure]]] = {}
+        self._departed: dict[str, Receipt] = {}  # a broken copy may be deleted, and then made again
         self._retries: dict[str, tuple[float, float]] = {}  # by stamp: when, and after how long a wait
 
     def look(self, now_s: float) -> None:
@@ -72,6 +73,7 @@ class Inbox:
         arrivals = find_arrivals(str(self._home.inbox), self._findings.with_survey(survey), self._watch.files)
         self._due = {arrival.name: arrival for arrival in due(arrivals, self._ledger, survey)}
         if gone := self._ledger.keys() - {arrival.name for arrival in arrivals}:
+            self._departed |= {name: self._ledger[name] for name in gone if not self._ledger[name].problem}
             self._keep({name: receipt for name, receipt in self._ledger.items() if name not in gone})
 
     def _start_imports(self, now_s: float) -> None:
@@ -80,7 +82,7 @@ class Inbox:
                 break
             waiting = name in self._importers or now_s < self._retries.get(arrival.stamp, (now_s, 0))[0]
             if not waiting and self._watch.are_finished(arrival.awaited):
-                receipt = self._ledger.get(name, Receipt(arrival.stamp, timestamp()))
+                receipt = self._ledger.get(name) or self._departed.get(name) or Receipt("", "")
                 if receipt.stamp != arrival.stamp:
                     receipt = replace(receipt, stamp=arrival.stamp, at=timestamp(), problem=None)
                 work = partial(errands.take_in, self._home, self._home.inbox / name, arrival.files, receipt)

@@ -30,18 +30,14 @@ def find_recordings(path: Path) -> list[Path]:
             return [path] if path.exists() else []
 
 
-def files_of(recording: Path) -> list[Path]:
-    """The files on disk that a recording's result depends on."""
-    return _files_of(File(recording))
-
-
 def recordings_among(entries: list[Path]) -> dict[Path, list[Path]]:
     """The recordings in some of one folder's files and folders, each with its files."""
     folder = File(entries[0].parent if entries else Path())
-    return {file.path: _files_of(file) for file in _among([folder / entry.name for entry in entries])}
+    return {file.path: files_of(file) for file in _among([folder / entry.name for entry in entries])}
 
 
-def _files_of(recording: File) -> list[Path]:
+def files_of(recording: File) -> list[Path]:
+    """The files on disk that a recording's result depends on."""
     with ExitStack() as stack, suppress(*MENDABLE):
         if archive := archive_around(recording.path):
             return [archive]
