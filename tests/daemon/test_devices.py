@@ -56,7 +56,7 @@ def test_an_etg_gives_its_gaze_and_its_video(video):
     show = steady((640.0, 480.0), 60, 1, h264([image] * 14, times_s) if video == "h264" else raw)
     with closing(Etg(video=video)) as standin:
         gaze, frame = received(find_one("etg", None, None), standin, show)
-    assert gaze.time_s == pytest.approx(show.time_s)
+    assert gaze.time_s == pytest.approx(show.time_s, abs=1e-6)
     assert gaze.deg[0] == pytest.approx([0, 0])
     assert frame.lens.size_px == (width, height)
     assert np.abs(frame.image.astype(int) - image).mean() < 15

@@ -47,7 +47,7 @@ def test_no_gaze_is_dropped_however_late_it_is_taken(feed):
 
 def test_repeated_and_slightly_late_samples_are_left_out(feed):
     push(feed, [7, 7.1, 7.1, 7.05, 7.2])
-    assert next(feed.gaze()).time_s == pytest.approx([0, 0.1, 0.2])
+    assert next(feed.gaze()).time_s.tolist() == [0, 0.1, 0.2]
 
 
 def test_the_signal_tells_the_rate_and_how_much_was_tracked(feed):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -32,21 +33,18 @@ class Span:
 
 
 def find_fixations(gaze: Iterable[Gaze]) -> Iterator[Span]:
-    """One span for each chunk, under 2 s behind it, and a last span with the rest."""
+    """One span for each chunk, under 2 s behind it. An empty chunk, and the end, settle all there is."""
     recent, given_s, until_s = NO_GAZE, -np.inf, 0.0
-    for chunk in gaze:
-        if not len(chunk):
-            yield Span(chunk, NO_FIXATIONS, until_s)
-            continue
+    for chunk in chain(gaze, [NO_GAZE]):
         recent = Gaze.joined([recent, chunk])
         found = fixations_in(recent, given_s)
-        settled_s = float(chunk.time_s[-1]) - SETTLED_S
+        settled_s = float(recent.time_s.max(initial=0)) - (SETTLED_S if len(chunk) else 0)
         settled = found[found.end_s <= settled_s]
         given_s = settled.end_s.max(initial=given_s)
-        until_s = max(until_s, float(found.start_s[len(settled) :].min(initial=settled_s - SHORTEST_S)))
+        unfound_s = settled_s - (SHORTEST_S if len(chunk) else 0)
+        until_s = max(until_s, float(found.start_s[len(settled) :].min(initial=unfound_s)))
         recent = recent[recent.time_s >= until_s - NOISE_OVER_S - SETTLED_S]
         yield Span(chunk, settled, until_s)
-    yield Span(NO_GAZE, fixations_in(recent, given_s), float(recent.time_s.max(initial=until_s)))
 
 
 def fixations_in(gaze: Gaze, after_s: float = -np.inf) -> Fixations:

@@ -18,7 +18,9 @@ from wordometer.sources.live.devices import SILENCE_S, Glasses, Signal, driver_f
 from wordometer.sources.live.reel import Reel
 
 CHUNK_S = 0.5  # shorter costs CPU, and longer delays the count
-_STALL_S = 1.25  # gaze may come in bursts; after longer, what was read should not wait for more
+# After this, what was read is judged without waiting for more gaze. Sooner, bursts would sway the count;
+# later, the last lines would take over 10 s to show.
+_STALL_S = 2.25
 _CONNECT_S = 3 * SILENCE_S  # to find the device, ask who it is, and get a first sample
 _JUMP_S = 1.0  # samples come out of order by a few milliseconds; by more, a clock was reset
 # A device that tells the time to within this dates the reading, as it dates its own recordings.
@@ -47,7 +49,7 @@ class Feed:
     def add_gaze(self, device_s: Floats, deg: Floats) -> None:
         if not self._begun.is_set():
             self._begin(float(device_s[0]), time.time() - float(device_s[-1] - device_s[0]))
-        time_s = device_s - self.frames.zero_s
+        time_s = np.round(device_s - self.frames.zero_s, 6)  # as a recording's are, so that both count alike
         steps_s = time_s - np.maximum.accumulate(np.r_[self._latest_s, time_s[:-1]])
         if not np.all((steps_s > -_JUMP_S) & (steps_s < SILENCE_S)):
             self.close("its clock jumped")
