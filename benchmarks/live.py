@@ -17,7 +17,7 @@ import av
 import numpy as np
 
 from benchmarks import live_hours
-from benchmarks.live_delay import Line, delays_s, rig_lines
+from benchmarks.live_delay import Delay, Line, Shown, delays, rig_lines
 from benchmarks.live_setup import daemon_in, show_of
 from benchmarks.report import table
 from benchmarks.timing import run_command
@@ -41,6 +41,7 @@ PARTS = ("h264", "gaze", "raw", "neon", "hours")
 UNREGISTERED = "books/unregistered.pdf"
 TRAIL_S = 1.0
 AFTER_S = 8  # for the daemon to notice the silence, and settle the last lines
+_SHOWN = "select (select total(words) from daily_totals), coalesce(max(end_ms), 0) from passages where words"
 COLUMNS = (
     "Stream",
     "Imported",
@@ -49,6 +50,7 @@ COLUMNS = (
     "Lines",
     "Delay s: median",
     "worst (10)",
+    "Short of the final count after 10 s",
     "Most CPU % (20)",
     "MB (400)",
 )
@@ -71,7 +73,7 @@ class Streamed:
     name: str
     imported: int
     live: int
-    delays_s: list[float]
+    delays: list[Delay]
     cpu_share: float
     peak_mb: float
 
@@ -92,29 +94,25 @@ def streamed(
         kind, address = ("neon", standin.address) if isinstance(standin, Neon) else ("etg", "127.0.0.1")
         remember_glasses(home, find_one(kind, address, None))
         with daemon_in(home) as pid:
-            cpu_share, peak_mb, totals = _watch_while_playing(home, pid, show, standin)
-        waits_s = list(delays_s(lines, totals, _passages(home, show.time_s[0])))
-        return Streamed(recording.name, imported, _total(home), waits_s, cpu_share, peak_mb)
+            cpu_share, peak_mb, moments = _watch_while_playing(home, pid, show, standin)
+        waits = list(delays(lines, moments, _passages(home, show.time_s[0])))
+    return Streamed(recording.name, imported, moments[-1].words, waits, cpu_share, peak_mb)
 
 
 def _watch_while_playing(
     home: Home, pid: int, show: Show, standin: StandIn
-) -> tuple[float, float, list[tuple[float, int]]]:
+) -> tuple[float, float, list[Shown]]:
     """The daemon's share of a core, its peak memory, and the day's total moment by moment."""
     eventually(lambda: standin.listeners() == (2 if show.video else 1))
-    totals, cpu_s, peak_mb, began_s = [], processes.cpu_s(pid), 0.0, time.monotonic()
+    moments, cpu_s, peak_mb, began_s = [], processes.cpu_s(pid), 0.0, time.monotonic()
     with streaming(standin, show, TRAIL_S):
         while time.monotonic() - began_s < show.time_s[-1] + AFTER_S:
-            total = _total(home)
-            totals.append((time.monotonic() - began_s, total))
+            with read_log(home) as log:
+                words, reach_ms = log.execute(_SHOWN).fetchone()
+            moments.append(Shown(time.monotonic() - began_s, int(words), show.time_s[0] + reach_ms / 1000))
             peak_mb = max(peak_mb, processes.memory_mb(pid))
             time.sleep(0.25)
-    return (processes.cpu_s(pid) - cpu_s) / show.time_s[-1], peak_mb, totals
-
-
-def _total(home: Home) -> int:
-    with read_log(home) as log:
-        return int(log.execute("select total(words) from daily_totals").fetchone()[0])
+    return (processes.cpu_s(pid) - cpu_s) / show.time_s[-1], peak_mb, moments
 
 
 def _passages(home: Home, first_gaze_s: float) -> list[Passage]:
@@ -144,14 +142,15 @@ def _report(stream: str, runs: Sequence[Streamed]) -> None:
 
 
 def _row(name: str, runs: Sequence[Streamed]) -> list[object]:
-    waits_s = [wait_s for run in runs for wait_s in run.delays_s]
+    waits = [delay for run in runs for delay in run.delays]
     return [
         name,
         sum(run.imported for run in runs),
         sum(run.live for run in runs),
         max(100 * abs(run.live - run.imported) / max(run.imported, 1) for run in runs),
-        len(waits_s),
-        *(np.percentile(waits_s, [50, 100]) if waits_s else ("", "")),
+        len(waits),
+        *(np.percentile([delay.shown_s for delay in waits], [50, 100]) if waits else ("", "")),
+        sum(delay.final_s > 10 for delay in waits),
         100 * max(run.cpu_share for run in runs),
         max(run.peak_mb for run in runs),
     ]

@@ -36,13 +36,14 @@ def find_pages(
 ) -> Iterator[tuple[Looks, float]]:
     """For each batch of fixations: what was under them, and the time up to which that is all."""
     watcher = frames and _Watcher(frames, library)
-    held, until_s = Looks.unseen(NO_FIXATIONS, np.empty(0)), 0.0
+    held, undecided, until_s = Looks.unseen(NO_FIXATIONS, np.empty(0)), 0, 0.0
     for batch in judged:
         looks = Looks.joined([held, Looks.unseen(batch.fixations, batch.reading)])
         until_s = settled_s = batch.until_s
         if watcher:
-            watcher.fill(looks, len(held))
-            settled_s = watcher.settled_s(until_s)
+            decided = watcher.fill(looks, len(held) - undecided, until_s)
+            undecided = len(looks) - decided
+            settled_s = watcher.settled_s(looks.fixations.start_s[decided:].min(initial=until_s))
         held = looks[looks.fixations.start_s >= settled_s]
         yield looks[: len(looks) - len(held)], settled_s
     if len(held):
@@ -56,15 +57,19 @@ class _Watcher:
         self._last_seen: tuple[KnownPage, HeadMotion] | None = None
         self._unclear: list[_Unclear] = []
 
-    def fill(self, looks: Looks, first: int) -> None:
+    def fill(self, looks: Looks, first: int, until_s: float) -> int:
+        """Goes from look `first` up to one that may yet prove to lead into reading, and gives its number."""
         start_s = looks.fixations.start_s
         suspected_s = np.append(start_s[looks.reading >= _SUSPICION], math.inf)
         soon = suspected_s[np.searchsorted(suspected_s, start_s)] - start_s <= _LEAD_S
         for i in range(first, len(looks)):
             if soon[i] or start_s[i] <= self._watch_until_s:
                 self._look(looks, i)
+            elif start_s[i] + _LEAD_S >= until_s:
+                return i
             if looks.reading[i] >= (_SUSPICION_ON_A_PAGE if looks.page[i] else _SUSPICION):
                 self._watch_until_s = start_s[i] + _LINGER_S
+        return len(looks)
 
     def settled_s(self, now_s: float) -> float:
         """Looks from this time on may yet be put on a page that a later frame shows."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -50,12 +51,11 @@ class Film:
 
     @property
     def lines(self) -> list[tuple[float, int]]:
-        """When the eyes leave each line that they read, and its words."""
-        lines: list[tuple[float, int]] = []
-        for glance, end_s in zip(self.glances, self._edges_s[1::2].tolist(), strict=True):
-            if glance.words is not None:
-                lines.append((end_s, glance.words or lines.pop()[1]))
-        return lines
+        """When the eyes leave each line that they read, and all the words read by then."""
+        so_far = accumulate(glance.words or 0 for glance in self.glances)
+        ends = zip(self.glances, so_far, self._edges_s[1::2].tolist(), strict=True)
+        last_s = {words: end_s for glance, words, end_s in ends if glance.words is not None}
+        return [(end_s, words) for words, end_s in last_s.items()]
 
     def gaze(self) -> Gaze:
         rng = np.random.default_rng(self._seed)
