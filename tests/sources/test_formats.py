@@ -119,10 +119,11 @@ def test_a_video_without_frame_times_is_left_out_with_a_note(written):
 
 @pytest.mark.parametrize("blank", ["", "#N/A"])
 @pytest.mark.parametrize(("name", "column"), [("neon-csv", 2), ("core-export", 0)])
-def test_a_blanked_frame_time_moves_no_frame_and_nor_does_an_empty_row(written, name, column, blank):
+def test_a_blanked_frame_time_moves_no_frame_and_nor_do_rows_of_no_frame(written, name, column, blank):
     [table] = (folder := written(name)).rglob("world_timestamps.csv")
     rows = [line.split(",") for line in table.read_text().splitlines()]
     rows[1 + 21][column] = blank
+    rows.insert(1, ["(unit)"] * len(rows[0]))
     save(table, *rows[:10], [], [""] * len(rows[0]), ["A remark"], *rows[10:], separator=",")
     numbers = [15, 21, 40, 100]
     assert read(folder, film_for(name).frame_times_s[numbers] - 0.02).frames == numbers

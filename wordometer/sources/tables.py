@@ -70,7 +70,8 @@ class Table:
     def series(self, name: str) -> Floats:
         """A number for each row of a small table. A blank cell gets one in line with its neighbours'.
 
-        Empty rows and remarks, which fill at most their first cell, are no rows.
+        Empty rows and remarks, which fill at most their first cell, are no rows. Nor is what
+        precedes the first number, such as a row of units.
         """
         if self.file.size > MAX_WHOLE_BYTES:
             raise self.file.too_large(MAX_WHOLE_BYTES)
@@ -84,7 +85,7 @@ class Table:
             blocks.append(numbers[is_row])
         numbers = np.concatenate(blocks)
         known = np.flatnonzero(np.isfinite(numbers))
-        return np.interp(np.arange(len(numbers)), known, numbers[known]) if len(known) else np.empty(0)
+        return np.interp(range(known[0], len(numbers)), known, numbers[known]) if len(known) else np.empty(0)
 
     def _check_commas(self) -> None:
         """No row of numbers may be wider than the rows of names; an event export has several of those."""
