@@ -114,6 +114,13 @@ def test_a_neon_that_was_discovered_is_found_again_by_its_phones_id(monkeypatch)
         assert listen_to(Glasses("neon", "123456@f00d")).gaze_hz == 200
 
 
+def test_connecting_to_a_neon_prints_no_error(wordometer):
+    video = h264([stripes(120, 160)] * 900, np.arange(900) / 30)
+    for _ in range(3):  # the client's leave-taking races with the end of its loop
+        with streaming(Neon(video[0][1]), steady((800.0, 600.0), 200, 30, video)) as standin:
+            assert wordometer("connect", "neon", standin.address).stderr == ""
+
+
 @pytest.mark.parametrize(("kind", "module", "extra"), [("etg", "pylsl", "lsl"), ("neon", "aiohttp", "neon")])
 def test_a_missing_extra_names_its_install_command(monkeypatch, kind, module, extra):
     monkeypatch.setitem(sys.modules, module, None)

@@ -56,7 +56,10 @@ async def _until_closed(
     receiving = asyncio.create_task(connect())
     while not (feed.closed.is_set() or receiving.done()):
         await asyncio.wait([receiving], timeout=CHUNK_S)
-    if receiving.done():
+    receiving.cancel()
+    # The client takes its leave in a task of its own, and prints a traceback if that is cut short.
+    await asyncio.wait({receiving, *asyncio.all_tasks()} - {asyncio.current_task()}, timeout=CHUNK_S)
+    if receiving.done() and not receiving.cancelled():
         receiving.result()
 
 
