@@ -82,7 +82,8 @@ class Inbox:
                 break
             waiting = name in self._importers or now_s < self._retries.get(arrival.stamp, (now_s, 0))[0]
             if not waiting and self._watch.are_finished(arrival.awaited):
-                receipt = self._ledger.get(name) or self._departed.get(name) or Receipt("", "")
+                earlier = self._ledger.get(name) or self._departed.get(name)
+                receipt = earlier or Receipt(arrival.stamp, timestamp())
                 if receipt.stamp != arrival.stamp:
                     receipt = replace(receipt, stamp=arrival.stamp, at=timestamp(), problem=None)
                 work = partial(errands.take_in, self._home, self._home.inbox / name, arrival.files, receipt)

@@ -36,14 +36,11 @@ def find_pages(
 ) -> Iterator[tuple[Looks, float]]:
     """For each batch of fixations: what was under them, and the time up to which that is all."""
     watcher = frames and _Watcher(frames, library)
-    held, undecided, until_s = Looks.unseen(NO_FIXATIONS, np.empty(0)), 0, 0.0
+    held, until_s = Looks.unseen(NO_FIXATIONS, np.empty(0)), 0.0
     for batch in judged:
         looks = Looks.joined([held, Looks.unseen(batch.fixations, batch.reading)])
-        until_s = settled_s = batch.until_s
-        if watcher:
-            decided = watcher.fill(looks, len(held) - undecided, until_s)
-            undecided = len(looks) - decided
-            settled_s = watcher.settled_s(looks.fixations.start_s[decided:].min(initial=until_s))
+        until_s = batch.until_s
+        settled_s = watcher.fill(looks, until_s) if watcher else until_s
         held = looks[looks.fixations.start_s >= settled_s]
         yield looks[: len(looks) - len(held)], settled_s
     if len(held):
@@ -53,25 +50,26 @@ def find_pages(
 class _Watcher:
     def __init__(self, frames: Frames, library: Library) -> None:
         self._frames, self._pages, self._print = frames, PageFollower(library), PrintFollower()
-        self._watch_until_s = -math.inf
+        self._watch_until_s = self._decided_s = -math.inf
         self._last_seen: tuple[KnownPage, HeadMotion] | None = None
         self._unclear: list[_Unclear] = []
 
-    def fill(self, looks: Looks, first: int, until_s: float) -> int:
-        """Goes from look `first` up to one that may yet prove to lead into reading, and gives its number."""
+    def fill(self, looks: Looks, until_s: float) -> float:
+        """Goes on to a look that may yet lead into reading. Gives the time before which all are final."""
         start_s = looks.fixations.start_s
         suspected_s = np.append(start_s[looks.reading >= _SUSPICION], math.inf)
         soon = suspected_s[np.searchsorted(suspected_s, start_s)] - start_s <= _LEAD_S
-        for i in range(first, len(looks)):
+        for i in range(np.searchsorted(start_s, self._decided_s, side="right"), len(looks)):
             if soon[i] or start_s[i] <= self._watch_until_s:
                 self._look(looks, i)
             elif start_s[i] + _LEAD_S >= until_s:
-                return i
+                return self._settled_s(start_s[i])
             if looks.reading[i] >= (_SUSPICION_ON_A_PAGE if looks.page[i] else _SUSPICION):
                 self._watch_until_s = start_s[i] + _LINGER_S
-        return len(looks)
+            self._decided_s = start_s[i]
+        return self._settled_s(until_s)
 
-    def settled_s(self, now_s: float) -> float:
+    def _settled_s(self, now_s: float) -> float:
         """Looks from this time on may yet be put on a page that a later frame shows."""
         self._forget_out_of_reach(now_s)
         return self._unclear[0].start_s if self._unclear else now_s
