@@ -15,7 +15,7 @@ from wordometer.scene.looks import KnownPage, Looks
 from wordometer.tally import Progress, Scanpath, Tally
 
 Method = Callable[[Visit, Offset | None], Count]
-_RECOUNT_S = 1.2  # every third live chunk; with the detector's delay, a line shows well within 10 s
+_RECOUNT_S = 1.2  # every third live chunk; oftener costs CPU, and rarer delays a line past 10 s
 # Aligning all of a long visit each time would cost its length squared. Doing so once it has grown by
 # this factor costs a steady share of a core, and is most frequent early on, while the lines are in doubt.
 _GROWTH = 1.1
